@@ -1,4 +1,4 @@
-"""Another library's model as the base of `balanced`: implicit's ALS, against its power discount."""
+"""Another library's model as the base of `balanced`: implicit's ALS, against its discount."""
 
 import subprocess
 import tempfile
@@ -8,6 +8,7 @@ from scipy.sparse import save_npz
 from versus import python_of
 
 import nichelib as nl
+from nichebook.comparison.rules import DAMPED_GRID, DAMPINGS
 
 #: implicit lives in the peers' environment, so it is fitted there and its factors are read back.
 FIT = """
@@ -19,7 +20,7 @@ np.savez(sys.argv[1] + "/factors.npz", users=model.user_factors, items=model.ite
 """
 SWEEPS = {
     "ceiling": {"target_ci": [1, 0.4, 0.25, 0.1, 0]},
-    "discount": {"discount": [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]},
+    "discount": {"damping": [0, *DAMPINGS], "discount": DAMPED_GRID},
 }
 METRICS = ["precision", "ci", "worst_recall", "recall_tail", "coverage", "upd"]
 

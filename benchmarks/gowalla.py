@@ -9,9 +9,11 @@ import pandas as pd
 from timing import best_time
 
 import nichelib as nl
+from nichebook.balanced import blends
 
 FOLDER = Path(os.environ.get("NICHELIB_DATA", "."), "gowalla")
 METHODS = (
+    "balanced",
     *(f"balanced:target_ci={target}" for target in (1, 0.25, 0)),
     *("rp3beta:k=200,beta=0.3", "popular"),
 )
@@ -32,7 +34,10 @@ def lists_of(name, train):
 
 
 def run():
-    """Each method's accuracy at 20, and its seconds to fit and to list for everyone."""
+    """Each method's accuracy at 20, and its seconds to fit and to list for everyone.
+
+    Then the precision of the blend without each of its parts.
+    """
     if not (FOLDER / "test.txt").exists():
         print(
             f"Gowalla needs checkins.csv.gz and LightGCN's test.txt in {FOLDER}.", file=sys.stderr
@@ -42,4 +47,5 @@ def run():
     for name in METHODS:
         seconds, lists = best_time(partial(lists_of, name, train), 1)
         rows.append({"method": name, "seconds": seconds} | nl.evaluate(lists, train, test, METRICS))
-    return {"gowalla": pd.DataFrame(rows)}
+    options = {"split": lambda _: (train, test), "metrics": ["precision"]}
+    return {"gowalla": pd.DataFrame(rows), "parts": nl.experiment(train, blends(), **options)}

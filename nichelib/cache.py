@@ -25,7 +25,7 @@ from nichelib.ratings import Ratings
 
 #: For each package whose results may be kept, the files that those depend on.
 CODE = {"nichelib": [p for p in PACKAGE.rglob("*.py") if not {"cli", "plots"} & {*p.parts[-3:-1]}]}
-LIBRARIES = "numba", "numpy", "pandas", "scipy"
+LIBRARIES = "numba", "numpy", "pandas", "scikit-learn", "scipy"
 KEPT_DAYS = 30  #: an entry that nobody has read for this long is deleted
 
 

@@ -13,6 +13,7 @@ from nichelib import cache, records
 from nichelib._engine.workers import run_jobs
 from nichelib.errors import DataUnavailable, NichelibError, check_number, listed
 from nichelib.methods import Method, method, name_of
+from nichelib.methods.discount import DISCOUNT_PARAMETERS
 from nichelib.methods.parts import parameters
 from nichelib.metrics.summary import METRICS, check_names
 from nichelib.ratings import Ratings, load
@@ -47,7 +48,7 @@ def experiment(
             values. A value may be an array. A function that also has a parameter `model` or
             `seed` gets the fitted method or the split's seed. By default, all but `ranking_score`.
         sweep: parameter to values. A method that has the parameter runs at each value, which
-            the table gives in a column. Any method has `discount`.
+            the table gives in a column. Any method has `discount` and `damping`.
         users: list for at most this many users, drawn from those with a test item.
 
     If a named set cannot be had and these very arguments were recorded, the record is returned,
@@ -139,7 +140,8 @@ def swept(methods: Mapping[Any, Method], sweep: Mapping[str, Iterable[Any]]) -> 
     values, entrants = {name: listed(each) for name, each in sweep.items()}, []
     unused = set(values)
     for label, model in methods.items():
-        has = {*parameters(model), *parameters(getattr(model, "method", model)), "discount"}
+        undiscounted = getattr(model, "method", model)
+        has = {*parameters(model), *parameters(undiscounted), *DISCOUNT_PARAMETERS}
         own = [name for name in values if name in has]
         for combination in product(*(values[name] for name in own)):
             setting = dict(zip(own, combination, strict=True))

@@ -128,18 +128,11 @@ def rank(
     >>> items.tolist(), ranks.tolist()
     ([[3, 1]], [2.5])
     """
-    if len(getattr(scores, "shape", ())) != 2:
-        given = (
-            f"one of shape {scores.shape}" if hasattr(scores, "shape") else type(scores).__name__
-        )
-        raise NichelibError(f"Scores must be a users × items array, not {given}.")
+    check_scores(scores, *(other.shape for other in (seen, probe) if other is not None))
     rows, columns = scores.shape
     nothing = np.zeros(rows + 1, np.int32), np.zeros(0, np.int32)
     for array in nothing:
         array.flags.writeable = False
-    for other in (seen, probe):
-        if other is not None and other.shape != scores.shape:
-            raise NichelibError(f"Scores must be users × items, {other.shape}, not {scores.shape}.")
     if issparse(scores):
         indptr, indices, data = parts(scores.tocsr())
         if not within(indices, columns):
@@ -166,6 +159,18 @@ def rank(
     if getattr(scores, "dtype", None) == np.float64:
         require_range(scores, items, values)
     return items, values, ranks
+
+
+def check_scores(scores: Scores, *shapes: tuple[int, ...]) -> None:
+    """Refuse scores that are not a users × items array, or that differ from any of these shapes."""
+    if len(getattr(scores, "shape", ())) != 2:
+        given = (
+            f"one of shape {scores.shape}" if hasattr(scores, "shape") else type(scores).__name__
+        )
+        raise NichelibError(f"Scores must be a users × items array, not {given}.")
+    for shape in shapes:
+        if shape != scores.shape:
+            raise NichelibError(f"Scores must be users × items, {shape}, not {scores.shape}.")
 
 
 def require_range(scores: Scores, items: np.ndarray, values: np.ndarray) -> None:

@@ -76,7 +76,7 @@ def split_given(train: Ratings, test: Ratings) -> tuple[Ratings, Ratings]:
 
     Every test link can be a hit, whatever its rating. A pair that is in both sets can never be
     listed, so it stays in the training set alone. Print the test set to see how many did.
-    The training set notes whether the test links come later, so that `balanced` validates alike.
+    The training set notes whether the test links come later, so that methods validate alike.
 
     >>> import nichelib as nl, pandas as pd
     >>> log = pd.DataFrame({"user": [2, 1, 1], "item": ["b", "b", "a"], "year": [2009, 2010, 2008]})
@@ -162,3 +162,32 @@ def hold_out(data: Ratings, links: np.ndarray, cut: Cut) -> tuple[Ratings, Ratin
 
 #: Each kind of `Cut`, and the split that makes it.
 SPLITS = {"liked": split_liked, "links": split_links, "last": split_last, "time": split_time}
+#: A validation set holds at least enough links to judge by, and leaves most of them to learn from.
+VALIDATION_FRACTIONS = 0.1, 0.2
+
+
+def usual_cut(train: Ratings) -> Cut:
+    """How `train` was cut. If it was not: each user's latest links, or with no times, any liked."""
+    kind = "liked" if train.times is None else "last"
+    return train.cut or Cut(kind, VALIDATION_FRACTIONS[0])
+
+
+def split_validation(train: Ratings) -> tuple[Ratings, Ratings]:
+    """Cut a training set again, as it was cut: the links to learn from, and the validation links.
+
+    Links to an item that nobody else has are left out, as no method could find them.
+
+    >>> data = Ratings.from_links([1] * 5 + [2], list("abcdee"), times=[1, 2, 3, 4, 5, 6])
+    >>> split_validation(data)[1].to_frame()[["user", "item"]].values.tolist()
+    [[1, 'e']]
+    """
+    kind, fraction = usual_cut(train)
+    fraction = float(np.clip(fraction, *VALIDATION_FRACTIONS))
+    # Short profiles need a larger fraction, or it would round to no link at all.
+    lengths = train.degrees[train.degrees > 1]
+    if len(lengths):
+        typical = np.quantile(lengths, 0.5, weights=lengths, method="inverted_cdf")
+        fraction = max(fraction, 0.5 / float(typical))
+    rest, validation = SPLITS[kind](train, fraction)
+    can_be_found = rest.popularity[validation.matrix.indices] > 0
+    return rest, validation.select(can_be_found)

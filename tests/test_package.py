@@ -53,5 +53,5 @@ def test_imports_run_one_way_without_cycles():
 def test_importing_loads_neither_the_plotting_stack_nor_the_compiler():
     names = ", ".join({*nichelib.__all__} - {"compare", "Comparison"})  # These draw figures.
     code = f"import sys; from nichelib import {names}; "
-    code += "print({'matplotlib', 'numba'} & set(sys.modules))"
+    code += "print({'matplotlib', 'numba', 'sklearn'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

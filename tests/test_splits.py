@@ -1,8 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import nichelib as nl
+from nichelib.ratings.matrix import Cut
+from nichelib.splits import split_validation
 
 
 @pytest.mark.parametrize("split", [nl.split_links, nl.split_liked])
@@ -124,3 +128,19 @@ def test_the_seed_orders_links_of_the_same_time_and_no_others(split):
 def test_a_given_split_notes_how_it_was_cut(test, kind):
     train = nl.split_given(diary("u a 5 1, u b 1 2, v a 4 5, v c 3 6"), diary(test))[0]
     assert train.cut == (kind, 2 / 6)
+
+
+@pytest.mark.parametrize("kind", ["last", "time", "liked"])
+def test_validation_links_are_cut_as_the_training_set_was(kind):
+    users, items = [1] * 10 + [2], list("abcdefghijj")
+    data = nl.Ratings.from_links(users, items, [1] * 9 + [5, 1], [*range(10), 0], liked_from=4)
+    rest, validation = split_validation(replace(data, cut=Cut(kind, 0.1)))
+    assert rest.n_links == 10 and rest.cut.kind == kind
+    assert validation.to_frame()[["user", "item"]].values.tolist() == [[1, "j"]]
+
+
+def test_validation_takes_links_from_short_profiles_and_none_to_an_item_that_nobody_else_has():
+    items = ["a", "b"] * 20 + ["b", "a"] * 20 + ["a", "unique"]
+    data = nl.Ratings.from_links(np.arange(82) // 2, items, times=range(82))
+    rest, validation = split_validation(data)
+    assert rest.n_links == 41 and validation.popularity.tolist() == [20, 20, 0]

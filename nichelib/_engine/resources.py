@@ -4,11 +4,11 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from functools import cache
 from math import ceil
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import psutil
 
@@ -36,6 +36,24 @@ def threads() -> int:
     return max(1, int(asked)) if asked.isdigit() else cores()
 
 
+@cache
+def blas() -> Any:
+    """The controller of NumPy's and SciPy's threads for matrix products."""
+    import scipy.linalg  # noqa: F401  It must be loaded to be found.
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+def one_blas_thread() -> AbstractContextManager[Any]:
+    """Keep matrix products to their caller's thread.
+
+    After a product, the other threads wait busily for a tenth of a second, and hold up any work
+    that follows. So they only pay for a large product, with nothing running beside it.
+    """
+    return blas().limit(limits=1)
+
+
 def in_blocks(work: Callable[[slice], T], rows: int, columns: int, label: str) -> list[T]:
     """`work` on each block of a rows × columns job, in threads. Results come in order."""
     most = min(BLOCK_ROWS, max(PANEL, BLOCK_BYTES // (4 * max(columns, 1)) // PANEL * PANEL))
@@ -44,7 +62,7 @@ def in_blocks(work: Callable[[slice], T], rows: int, columns: int, label: str) -
     blocks = [slice(start, min(start + size, rows)) for start in range(0, rows, size)]
     if len(blocks) == 1:
         return [work(blocks[0])]
-    with ThreadPoolExecutor(threads()) as pool:
+    with ThreadPoolExecutor(threads()) as pool, one_blas_thread():
         return list(progress(pool.map(work, blocks), label, total=len(blocks)))
 
 

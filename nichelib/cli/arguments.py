@@ -6,7 +6,8 @@ from pathlib import Path
 from textwrap import fill
 
 from nichelib.cli.reading import add_reading
-from nichelib.methods.registry import METHODS, spelt
+from nichelib.methods.balanced import TARGET_CI
+from nichelib.methods.registry import METHODS, default_settings
 from nichelib.ratings.named import NAMES
 
 DATA = f"a ratings file, or a named set: {', '.join(NAMES)}"
@@ -40,7 +41,7 @@ def parser() -> ArgumentParser:
     compare.add_argument(
         "--target-ci",
         type=float,
-        default=0.25,
+        default=TARGET_CI,
         metavar="X",
         help="the popularity bias that you accept: 0 is none, 1 is any (default 0.25)",
     )
@@ -76,6 +77,11 @@ def parser() -> ArgumentParser:
     recommend.add_argument(
         "--profiles", metavar="FILE", help="list for the users of this ratings file, with no refit"
     )
+    recommend.add_argument(
+        "--fill",
+        metavar="METHOD",
+        help="top up short, empty and unknown users' lists from this, such as trending or popular",
+    )
     add_reading(recommend)
 
     reproduce = command("reproduce", "regenerate a paper's tables and figures")
@@ -109,7 +115,7 @@ def methods_help() -> str:
     """Every method with its parameters' defaults. A parameter is explained where it first comes."""
     lines = ["methods and their defaults, to be given as NAME or as in iip:k=50,b=2:"]
     for name, kind in METHODS.items():
-        defaults = ",".join(f"{p.name}={spelt(p.default)[0]}" for p in fields(kind))
+        defaults = ",".join(default_settings(kind).values())
         lines.append(f"  {name}:{defaults}".removesuffix(":"))
         texts = [(kind.__doc__ or "").partition("\n")[0]]
         texts += [f"{p.name}: {p.metadata['about']}" for p in fields(kind) if p.metadata]
@@ -117,5 +123,6 @@ def methods_help() -> str:
             fill(text, 79, initial_indent=" " * 6, subsequent_indent=" " * 6) for text in texts
         )
         lines += [text for text in filled if text not in lines]
-    lines.append("Any method also takes discount=X, which divides scores by popularity to the X.")
+    lines.append("Any method also takes discount=D and damping=C, which divide its scores by")
+    lines.append("(popularity + C) to the power D.")
     return "\n".join(lines)

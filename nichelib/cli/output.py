@@ -1,7 +1,9 @@
 """How the commands write: messages to standard error, and tables in the format that is named."""
 
+import logging
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,6 +20,21 @@ COMPRESSED = (".gz", ".bz2", ".xz", ".zip", ".zst")
 def say(message: str) -> None:
     """Tell the user something, away from the results."""
     print(f"nichelib: {message}", file=sys.stderr)
+
+
+@contextmanager
+def saying_logs() -> Iterator[None]:
+    """Say whatever the library logs meanwhile."""
+    logger, handler = logging.getLogger("nichelib"), logging.StreamHandler(sys.stderr)
+    handler.setFormatter(logging.Formatter("nichelib: %(message)s"))
+    level = logger.level
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
 
 
 def write_text(table: pd.DataFrame, target: Any, separator: str = ",") -> None:

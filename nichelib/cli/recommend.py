@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from nichelib.cli.output import say, write_text, writer
+from nichelib.cli.output import say, saying_logs, write_text, writer
 from nichelib.cli.reading import ratings, reading
 from nichelib.errors import NichelibError
 from nichelib.files import whole
@@ -21,6 +21,7 @@ from nichelib.ratings.loading import unjudged
 def run(arguments: Namespace) -> None:
     """Whatever can be refused is refused before the method is fitted."""
     model, out, n = method(arguments.method), arguments.out, arguments.n
+    fill = arguments.fill and method(arguments.fill)
     if out:
         require_free(out, folder=False, force=arguments.force)
         require_apart(
@@ -32,14 +33,19 @@ def run(arguments: Namespace) -> None:
         raise NichelibError(f"{data.name} has no titles of its own. Give --titles a file.")
     exclude = arguments.exclude and read_ids(arguments.exclude)
     profiles = arguments.profiles and unjudged(arguments.profiles, reading(arguments))
-    if profiles:
+    if profiles and not fill:
         with warnings.catch_warnings(action="ignore"):  # Listing will give them.
             aligned(profiles, data)
-    users = arguments.users and known_users(arguments.users, profiles or data)
+    users = arguments.users and user_ids(arguments.users, profiles or data)
+    if users and not fill:
+        users = known_users(users, profiles or data)
 
-    lists = model.fit(data).recommend(n, users, profiles=profiles, exclude=exclude)
+    fill = fill and fill.fit(data)
+    with saying_logs():  # `balanced` logs what it expects of its lists.
+        lists = model.fit(data).recommend(n, users, profiles=profiles, exclude=exclude, fill=fill)
     if short := np.count_nonzero((lists.items >= 0).sum(axis=1) < n):
-        say(f"lists shorter than {n}, for want of candidates: {short:,}")
+        remedy = "" if fill else ". --fill popular tops them up"
+        say(f"lists shorter than {n}, for want of candidates: {short:,}{remedy}")
     table = lists.to_frame()
     # A program expects four columns, so titles come unasked only where a person reads them.
     for_a_person = out.suffix.lower() == ".xlsx" if out else sys.stdout.isatty()
@@ -61,11 +67,19 @@ def require_apart(out: Path, inputs: list[object]) -> None:
             raise NichelibError(f"{out} is an input of this command. Name another --out.")
 
 
-def known_users(words: list[str], data: Ratings) -> list[str]:
-    """The ids in `words` that the ratings have. Commas part ids, unless the whole word is one."""
-    ids = [part for word in words for part in ([word] if word in data.users else word.split(","))]
+def user_ids(words: list[str], data: Ratings) -> list[str]:
+    """The ids in `words`. Commas part ids, unless the whole word is one."""
+    ids = []
+    for word in words:
+        ids += [word] if word in data.users else word.split(",")
+    return ids
+
+
+def known_users(ids: list[str], data: Ratings) -> list[str]:
+    """Those of the ids that the ratings have."""
     if not (known := [user for user in ids if user in data.users]):
         return data.users[data.rows_of(ids)].tolist()  # It raises the error that names them.
     if others := [user for user in dict.fromkeys(ids) if user not in data.users]:
-        say(f"warning: no list for these unknown users: {', '.join(map(repr, others))}")
+        names = ", ".join(map(repr, others))
+        say(f"warning: no list for these unknown users, without --fill: {names}")
     return known

@@ -21,6 +21,7 @@ from nichelib.studies.zhang_hurley.long_tail import SEGMENTS, describe_segment, 
 
 HEADINGS = {"spec": "Setting", "within": "Meets ceiling", "p": "p", "p_holm": "p (Holm)"}
 FORMATS = {"Precision": ".4f"}  # On short profiles it is a few thousandths.
+MOST_LISTED = 5  #: items shown of each kind
 COUNTED = "hits on popular items", "hits on niche items", "items that get a hit"
 HELD_OUT = {
     "liked": "a random {:.0%} of each user's links, drawn from those that they liked",
@@ -35,7 +36,8 @@ TERMS = (
     "it, and if the rarest items get their share of the hits too. Tail recall is the share of "
     "held-out tail items found. Worst recall is that share in the band of popularity where it is "
     "lowest. Coverage is the share of the catalogue that gets listed. UPD is 0 when each list has "
-    "the same mix of popular and niche items as its user's profile, and at most 1."
+    "the same mix of popular and niche items as its user's profile, and at most 1. Top niche item "
+    "is the largest share of the lists that holds one and the same niche item."
 )
 NOTES = (
     "A profile is the set of a user's items. SR, on which some methods build, ranks items by their "
@@ -124,17 +126,44 @@ def worth(found: Findings) -> list[str]:
     ]
 
 
+def title_of(data: Ratings, column: int) -> str:
+    """An item's title, or else its id."""
+    item = data.items[column]
+    return str(data.titles.get(item, f"item {item}"))
+
+
+def most_listed(page: Report, found: Findings, spec: str) -> None:
+    """The items that one setting puts in the most lists: of the head, and of the niche."""
+    lists = found.runs[spec][0][0]
+    train = lists.train
+    items = pd.DataFrame(
+        {
+            "Item": [title_of(train, column) for column in range(train.shape[1])],
+            "Share of lists": lists.counts / len(lists.rows),
+            "Users who have it": train.popularity,
+            "Kind": np.where(segments(train.popularity) == HEAD, "popular", "niche"),
+        }
+    )
+    items = items[lists.counts > 0].sort_values("Share of lists", ascending=False, kind="stable")
+    page.add("heading", "The most listed items")
+    caption = (
+        f"The popular and the niche items that {spec} lists most, in the first split. An item "
+        "that few users have, but many lists hold, is being pushed. The file has every item listed."
+    )
+    shown = items.groupby("Kind").head(MOST_LISTED)
+    page.table("most-listed", items, caption, shown, {"Share of lists": ".1%"})
+
+
 def examples(page: Report, found: Findings, before: str, after: str) -> None:
     """The top of three users' lists, without the ceiling and with it."""
     (old, test), (new, _) = found.runs[before][0], found.runs[after][0]
     train, part = new.train, segments(new.train.popularity)
 
-    def named(column: int) -> str:
-        return str(found.data.titles.get(train.items[column], f"item {train.items[column]}"))
-
     def marked(row: int, column: int) -> str:
         marks = ["niche"] * int(part[column] != HEAD) + ["hit"] * int(test.links[row, column])
-        return "" if column < 0 else named(column) + f" [{', '.join(marks)}]" * bool(marks)
+        return (
+            "" if column < 0 else title_of(train, column) + f" [{', '.join(marks)}]" * bool(marks)
+        )
 
     page.add("heading", "A few lists, before and after")
     page.add("text", "Three users, drawn at random. Niche items and hits are marked.")
@@ -142,7 +171,8 @@ def examples(page: Report, found: Findings, before: str, after: str) -> None:
         row, sides = new.rows[at], {"No ceiling": old, "With the ceiling": new}
         top = {name: [marked(row, c) for c in side.items[at, :5]] for name, side in sides.items()}
         liked = np.random.default_rng(0).permutation(train.liked[[row]].indices)[:3]
-        taste = f", whose liked items include {'; '.join(map(named, liked))}" * bool(len(liked))
+        titles = "; ".join(title_of(train, column) for column in liked)
+        taste = f", whose liked items include {titles}" if titles else ""
         page.table(f"user-{number}", pd.DataFrame(top), f"User {train.users[row]}{taste}.")
 
 
@@ -179,6 +209,8 @@ def report(found: Findings, command: str = "") -> Report:
         page.add("text" if place else "verdict", text)
     if before and after and before != after:
         examples(page, found, before, after)
+    if advised := after or before:
+        most_listed(page, found, advised)
 
     page.add("heading", "Which method to use")
     choice, *remarks = verdict(found)

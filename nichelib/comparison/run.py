@@ -17,7 +17,7 @@ from nichelib.comparison.report import FORMATS, headed, report, verdict
 from nichelib.errors import NichelibError, TooLarge, check_number
 from nichelib.experiments import experiment, labelled, plan, seeds_for
 from nichelib.methods import Method, method, name_of
-from nichelib.methods.balanced import Balanced, TargetMissed
+from nichelib.methods.balanced import TARGET_CI, Balanced, TargetMissed
 from nichelib.methods.discount import Discounted
 from nichelib.methods.registry import spelt
 from nichelib.metrics import METRICS
@@ -60,7 +60,7 @@ def compare(
     methods: Any = None,
     *,
     n: int = 20,
-    target_ci: float = Balanced.target_ci,
+    target_ci: float = TARGET_CI,
     split: Callable[..., tuple[Ratings, Ratings]] | None = None,
     fraction: float | None = None,
     splits: int | Iterable[int] | None = None,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from copy import copy, deepcopy
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -10,10 +11,13 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+import nichelib
 from nichelib._engine.resources import in_blocks, require_memory
 from nichelib.errors import NichelibError, blamed, check_number
-from nichelib.methods.parts import Part, parameter
+from nichelib.methods.filling import topped_up, with_empty_lists, with_users
+from nichelib.methods.parts import Part, Shared, fitted, parameter, parameters
 from nichelib.methods.profiles import aligned, excluded_columns
+from nichelib.methods.validation import Validation
 from nichelib.ranker import Lists, Scores, rank, rescore
 from nichelib.ratings.matrix import Ratings, with_values
 
@@ -80,6 +84,7 @@ class Method(Part):
             By default "discount", which any method takes. None gives a single point.
         grid: the values of that parameter to try, from the most biased lists to the least.
         personal: whether it needs a profile. If so, a user with no link gets an empty list.
+        needs_times: whether it needs dated ratings. If so, `blend` leaves it out on others.
 
     >>> class Rarest(Method):
     ...     def scores(self, block):
@@ -93,6 +98,7 @@ class Method(Part):
     knob: ClassVar[str | None] = "discount"
     grid: ClassVar[Sequence[float]] = (0, 0.15, 0.3, 0.45, 0.6, 0.75, 0.9, 1.1)
     personal = True
+    needs_times: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
         if "label" not in vars(cls):
@@ -108,8 +114,27 @@ class Method(Part):
         return self.train.shape[1]
 
     def for_length(self, n: int) -> Method:
-        """This fitted method, or a copy of it that is tuned for lists of `n`."""
-        return self
+        """This fitted method, or a copy in which the methods that it uses are tuned for `n`."""
+        tuned = {}
+        for name, part in vars(self).items():
+            is_fitted = isinstance(part, Method) and hasattr(part, "train")
+            if (
+                is_fitted
+                and name not in parameters(self)
+                and (other := part.for_length(n)) is not part
+            ):
+                tuned[name] = other
+        if not tuned:
+            return self
+        twin = copy(self)
+        vars(twin).update(tuned)
+        return twin
+
+    def for_validation(self, train: Ratings, shared: Shared) -> Method:
+        """A copy of this method, fitted on `train` without its validation links."""
+        rest = fitted(Validation(), train, shared).rest
+        # A deep copy, or a model that it holds would be overwritten by the fit on all links.
+        return fitted(deepcopy(self), rest, shared)
 
     def recommend(
         self,
@@ -119,6 +144,7 @@ class Method(Part):
         *,
         profiles: Any = None,
         exclude: Any = None,
+        fill: str | Method | None = None,
     ) -> Lists:
         """The best `n` unseen items for all users, or once for each id in `users`.
 
@@ -127,13 +153,19 @@ class Method(Part):
             profiles: other users to list for, with no refit: anything that `load` takes, or a dict
                 from each user to their items. Items that the training set lacks are left out.
             exclude: the ids of items that must not be listed.
+            fill: a method, such as "trending", whose best items top up any list that is short
+                or empty. `users` may then hold unknown ids. Added items get negative scores. It
+                is fitted at each call, unless it was fitted on the same ratings already.
 
         >>> import nichelib as nl
         >>> model = nl.method("ease").fit(nl.load("sample"))
         >>> model.recommend(5, profiles={"new": ["7", "12"]}, exclude=["1"])
         <top-5 lists for 1 users of sample>
+        >>> model.recommend(2, users=["stranger"], fill="popular").to_frame()["score"].tolist()
+        [-1.0, -2.0]
         """
-        return recommend_all([self], n, users, probe, profiles=profiles, exclude=exclude)[0]
+        options = {"profiles": profiles, "exclude": exclude, "fill": fill}
+        return recommend_all([self], n, users, probe, **options)[0]
 
 
 def recommend_all(
@@ -144,6 +176,7 @@ def recommend_all(
     *,
     profiles: Any = None,
     exclude: Any = None,
+    fill: str | Method | None = None,
 ) -> list[Lists]:
     """The lists of each method from `fit_all`, scoring each block once for what they share.
 
@@ -162,19 +195,47 @@ def recommend_all(
         )
     train = given[0].train
     excluded = () if exclude is None else excluded_columns(train, exclude)
-    source = train if profiles is None else aligned(profiles, train)
-    rows = np.arange(source.shape[0]) if users is None else pd.unique(source.rows_of(users))
-    shape = len(given), len(rows), min(n, train.shape[1])
+    is_new = profiles is not None
+    source = aligned(profiles, train, may_be_empty=fill is not None) if is_new else train
+    everyone = source if fill is None or users is None else with_users(source, users)
+    rows = np.arange(source.shape[0]) if users is None else pd.unique(everyone.rows_of(users))
+    if fill is None:
+        return ranked(given, source, rows, n, probe, excluded, is_new)
+
+    if probe is not None:
+        raise NichelibError("Give fill or probe, not both: ranks are those of a single method.")
+    is_fitted = getattr(fill, "train", None) is train
+    filler = fill if isinstance(fill, Method) and is_fitted else nichelib.method(fill).fit(train)
+    is_known, found = rows < source.shape[0], []
+    for own in ranked(given, source, rows[is_known], n, None, excluded, is_new):
+        lists = with_empty_lists(own, everyone, rows)
+        short = rows[lists.items[:, -1] < 0]
+        (spare,) = ranked([filler], everyone, short, n, None, excluded, everyone is not train)
+        found.append(topped_up(lists, spare))
+    return found
+
+
+def ranked(
+    given: Sequence[Method],
+    source: Ratings,
+    rows: np.ndarray,
+    n: int,
+    probe: Ratings | None,
+    excluded: Any,
+    is_new: bool,
+) -> list[Lists]:
+    """Each method's lists for these rows of `source`, which `is_new` if it is not their own."""
+    shape = len(given), len(rows), min(n, source.shape[1])
     require_memory(8.0 * np.prod(shape), "These lists", "Ask for fewer users or a smaller n.")
     models = [model.for_length(n) for model in given]
     if probe is not None:
         source.require_apart(probe)
-    wanted = csr_array((len(rows), train.shape[1])) if probe is None else probe.links[rows]
+    wanted = csr_array((len(rows), source.shape[1])) if probe is None else probe.links[rows]
     items, scores = np.empty(shape, np.int32), np.empty(shape, np.float32)
     ranks = np.empty((len(models), wanted.nnz))
 
     def work(span: slice) -> None:
-        block = Block(source, rows[span], excluded, new=profiles is not None)
+        block = Block(source, rows[span], excluded, is_new)
         own = None if probe is None else wanted[span]
         links = slice(wanted.indptr[span.start], wanted.indptr[span.stop])
         for i, model in enumerate(models):

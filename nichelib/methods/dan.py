@@ -11,7 +11,7 @@ from nichelib.methods.base import Block, Method, parameter
 from nichelib.methods.ease import EASE, ease_weights
 from nichelib.methods.similarity import power
 from nichelib.ranker import Scores
-from nichelib.ratings.matrix import Ratings, with_values
+from nichelib.ratings.matrix import Ratings, scale_columns, scale_rows, with_values
 
 
 class Taste:
@@ -43,14 +43,23 @@ class DAN(Method):
     lam: float = parameter(0.05, "further ridge penalty for each link of an item", 0, 1e6)
     l2: float = parameter(30.0, "ridge penalty", 1e-3, 1e12)
     rated: float = parameter(0.0, "weight of rating values, which the paper does not use", 0, 10)
+    items: int = parameter(1_000_000, "only so many of the most popular items get a score", 1)
 
     def learn(self, train: Ratings) -> None:
-        self.rows = Taste(train, self.rated)
-        x, root = self.rows(train), power(train.degrees, -self.beta / 2)
-        x = with_values(x, x.data * np.repeat(root, train.degrees))
-        self.weights = ease_weights(x, self.l2 + self.lam * train.popularity)
-        self.scale = power(np.maximum(train.popularity, 1), self.alpha)
+        by_popularity = np.argsort(-train.popularity, kind="stable")
+        self.columns = np.sort(by_popularity[: self.items])
+        popularity = train.popularity[self.columns]
+        self.taste = Taste(train, self.rated)
+        x = scale_rows(self.taste(train), power(train.degrees, -self.beta / 2))
+        self.weights = ease_weights(x[:, self.columns], self.l2 + self.lam * popularity)
+        self.scale = power(np.maximum(popularity, 1), self.alpha)
 
     def scores(self, block: Block) -> Scores:
-        x = self.rows(block.profiles)
-        return self.weights.after(with_values(x, x.data * self.scale[x.indices])) / self.scale
+        x = self.taste(block.profiles)[:, self.columns]
+        found = self.weights.after(scale_columns(x, self.scale))
+        found /= self.scale
+        if len(self.columns) == self.train.shape[1]:
+            return found
+        scores = np.zeros(block.links.shape, np.float32)
+        scores[:, self.columns] = found
+        return scores

@@ -6,6 +6,8 @@ from nichelib.methods.base import Block, Method, parameter
 from nichelib.ranker import Scores, rescore
 from nichelib.ratings import Ratings
 
+DISCOUNT_PARAMETERS = "discount", "damping"  #: any method takes these
+
 
 def shrink(scores: Scores, factor: np.ndarray) -> Scores:
     """Positive scores times their item's factor. Shrinking a negative score would promote it."""
@@ -13,14 +15,19 @@ def shrink(scores: Scores, factor: np.ndarray) -> Scores:
 
 
 class Discounted(Method):
-    """Another method's positive scores, divided by a power of the item's popularity."""
+    """Another method's positive scores, divided by (popularity + damping) ** discount.
+
+    With no damping, the rarest items gain the most by far, and a strong discount lists only them.
+    """
 
     method: Method
     discount: float = parameter(0.0, "power of popularity that divides positive scores", 0, 4)
+    damping: float = parameter(0.0, "added to popularity before the discount", 0, 1e9)
 
     def learn(self, train: Ratings) -> None:
         self.base, self.personal = self.use(self.method), self.method.personal
-        self.factor = (np.maximum(train.popularity, 1.0) ** -self.discount).astype(np.float32)
+        damped = np.maximum(train.popularity + self.damping, 1.0)
+        self.factor = (damped**-self.discount).astype(np.float32)
 
     def width(self) -> int:
         return self.base.width()

@@ -19,8 +19,10 @@ P = TypeVar("P", bound="Part")
 Shared = dict[Hashable, tuple[Any, Any]]
 
 
-def parameter(default: float, about: str, low: float = -inf, high: float = inf) -> Any:
+def parameter(default: float | None, about: str, low: float = -inf, high: float = inf) -> Any:
     """A numeric parameter and its range. It takes whole numbers if `default` is an int.
+
+    With a default of None, it may be left out.
 
     >>> import nichelib as nl
     >>> class Damped(nl.Method):
@@ -51,7 +53,8 @@ class Part:
 
     def __setattr__(self, name: str, value: Any) -> None:
         for spec in (spec for spec in fields(self) if spec.name == name):
-            if "range" in spec.metadata:
+            left_out = value is None and spec.default is None
+            if "range" in spec.metadata and not left_out:
                 low, high = spec.metadata["range"]
                 check_number(name, value, low, high, spec.metadata.get("whole", False))
             if "_shared" not in vars(self):  # What was learnt belongs to the old value.
@@ -88,6 +91,8 @@ def identity(value: Any) -> Hashable:
     """What makes two unfitted parts the same: their class and their parameters."""
     if isinstance(value, Part) and vars(value).keys() == {spec.name for spec in fields(value)}:
         return type(value), *map(identity, parameters(value).values())
+    if isinstance(value, tuple):
+        return tuple(map(identity, value))
     return value if isinstance(value, int | float | str) else (id(value),)
 
 

@@ -26,7 +26,7 @@ class Trending(Popular):
     so it is their last visit. Ties go to the more popular item.
     """
 
-    label = "Trending"
+    label, needs_times = "Trending", True
     days: float = parameter(7.0, "length of the window, in days", 0)
 
     def learn(self, train: Ratings) -> None:

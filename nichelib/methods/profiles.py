@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from nichelib.errors import NichelibError, listed
-from nichelib.ratings.ids import locate
+from nichelib.ratings.ids import encode, locate
 from nichelib.ratings.loading import unjudged
 from nichelib.ratings.matrix import Ratings, with_values
 
@@ -25,10 +25,11 @@ def excluded_columns(train: Ratings, ids: Any) -> np.ndarray:
     return np.unique(found[found >= 0])
 
 
-def aligned(profiles: Any, train: Ratings) -> Ratings:
+def aligned(profiles: Any, train: Ratings, may_be_empty: bool = False) -> Ratings:
     """The profiles, with the training set's columns and its rule for what is liked.
 
     Items that it lacks are left out. A link with no rating counts as an average liked one.
+    A profile with no item left is reported, unless it `may_be_empty`.
 
     >>> train = Ratings.from_links(["u", "u", "v"], ["a", "b", "c"], [5, 2, 4], liked_from=4)
     >>> aligned({"new": ["c", "z"]}, train).matrix.toarray().tolist()
@@ -38,14 +39,18 @@ def aligned(profiles: Any, train: Ratings) -> Ratings:
         if any(isinstance(items, Mapping) for items in profiles.values()):
             raise NichelibError("Give each user a list of items. For ratings, give a DataFrame.")
         pairs = pd.Series({user: listed(items) for user, items in profiles.items()}).explode()
-        if pairs.empty or pairs.isna().any():
-            raise NichelibError("Give at least one profile, and at least one item in each.")
-        profiles = Ratings.from_links(pairs.index, pairs.infer_objects())
-    profiles = unjudged(profiles)
+        if pairs.empty or (pairs.isna().any() and not may_be_empty):
+            raise NichelibError("Give at least one profile, and an item in each or a fill method.")
+        links = pairs.dropna()
+        profiles = Ratings.from_links(links.index, links.infer_objects())
+        profiles = profiles.among(encode(pairs.index)[1], profiles.items)
+    else:
+        profiles = unjudged(profiles)
     found = locate(train.items, profiles.items)
     new = replace(profiles, items=pd.Index(np.where(found < 0, -1 - np.arange(len(found)), found)))
     new = new.among(new.users, pd.RangeIndex(train.shape[1]))
-    if len(lost := new.users[new.degrees == 0]):
+    lost = new.users[new.degrees == 0]
+    if len(lost) and not may_be_empty:
         text = (
             f"No item of the profile of {lost[0]!r} is in the training set, whose item ids look "
             f"like {train.items[:3].tolist()}."

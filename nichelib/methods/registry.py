@@ -4,9 +4,10 @@ from copy import copy
 from dataclasses import fields
 from typing import Any
 
-from nichelib.errors import NichelibError, unknown
+from nichelib.errors import NichelibError, listed, unknown
 from nichelib.methods import (
     balanced,
+    blend,
     dan,
     discount,
     ease,
@@ -14,11 +15,14 @@ from nichelib.methods import (
     popular,
     probabilistic,
     reranking,
+    sequel,
+    spectral,
     sr,
     svdpp,
     user_cf,
 )
 from nichelib.methods.base import Method
+from nichelib.methods.discount import DISCOUNT_PARAMETERS
 from nichelib.methods.parts import parameters
 
 METHODS: dict[str, type[Method]] = {
@@ -46,8 +50,11 @@ METHODS: dict[str, type[Method]] = {
     "dan": dan.DAN,
     "rp3beta": graph.RP3Beta,
     "hybrid": graph.Hybrid,
+    "spectral": spectral.Spectral,
+    "sequel": sequel.Sequel,
     "xquad": reranking.XQuAD,
     "calibrated": reranking.Calibrated,
+    "blend": blend.Blend,
     "balanced": balanced.Balanced,
 }
 
@@ -76,17 +83,18 @@ def parse(spec: str) -> tuple[str, dict[str, Any]]:
 def method(spec: str | Method, **given: Any) -> Method:
     """A method by name, or a copy of one. Parameters follow a colon, or are keywords.
 
-    Any method takes `discount`, your own included. A base's own parameters start with "base.".
+    Any method takes `discount` and `damping`, your own included. A base's own parameters start
+    with "base.". A blend's `methods` are a list, or names joined by "+".
 
     >>> method("iip:b=2", k=50)
     IIP(k=50, b=2)
     >>> method(ease.EASE(), discount=0.3)
-    Discounted(method=EASE(l2=500.0), discount=0.3)
+    Discounted(method=EASE(l2=500.0), discount=0.3, damping=0.0)
     >>> method("xquad:base=rp3beta,base.k=50,base.beta=0.3").base
     RP3Beta(k=50, alpha=1.0, beta=0.3)
     """
     if isinstance(spec, discount.Discounted):
-        return method(spec.method, **{"discount": spec.discount} | given)
+        return method(spec.method, **discounts_of(spec) | given)
     if isinstance(spec, Method):
         model = copy(spec)
     elif isinstance(spec, str):
@@ -100,17 +108,27 @@ def method(spec: str | Method, **given: Any) -> Method:
             "To make one from a class, call it: Mine()."
         )
     known = parameters(model)
-    choices = [*known, "discount"]
+    choices = [*known, *DISCOUNT_PARAMETERS]
     if "base" in known and isinstance(base := given.get("base", known["base"]), str | Method):
         inner = {key[5:]: given.pop(key) for key in list(given) if key.startswith("base.")}
         given["base"] = method(base, **inner) if inner or isinstance(base, str) else base
         choices += [f"base.{key}" for key in parameters(given["base"])]
-    for key in given.keys() - {*known, "discount"}:
+    if isinstance(model, blend.Blend) and "methods" in given:
+        members = given["methods"]
+        members = members.split("+") if isinstance(members, str) else listed(members)
+        given["methods"] = tuple(method(member) for member in members)
+    for key in given.keys() - {*known, *DISCOUNT_PARAMETERS}:
         raise unknown(f"parameter of {name_of(model)}", key, choices)
     for key in given.keys() & known:
         setattr(model, key, given.pop(key))
     model.__post_init__()
-    return discount.Discounted(model, given["discount"]) if given else model
+    return discount.Discounted(model, **given) if given else model
+
+
+def discounts_of(model: discount.Discounted) -> dict[str, float]:
+    """Its discount, and its damping if it has any."""
+    damping = {"damping": model.damping} if model.damping else {}
+    return damping | {"discount": model.discount}
 
 
 def name_of(model: Method) -> str:
@@ -123,15 +141,28 @@ def name_of(model: Method) -> str:
     return f"{name}:{','.join(settings)}".removesuffix(":")
 
 
+def default_settings(kind: type[Method]) -> dict[str, str]:
+    """For each parameter that has a default short enough to type, that setting as text.
+
+    >>> default_settings(sr.IIP), default_settings(blend.Blend)
+    ({'k': 'k=20', 'b': 'b=1'}, {})
+    """
+    typed = [spec for spec in fields(kind) if not isinstance(spec.default, tuple | None)]
+    return {spec.name: f"{spec.name}={spelt(spec.default)[0]}" for spec in typed}
+
+
 def spelt(value: Any) -> tuple[str, list[str]]:
     """A method or another value as text, with its own settings that are not defaults."""
     if isinstance(value, int | float | str | None):
         return str(value).removesuffix(".0"), []
+    if isinstance(value, tuple) and all(isinstance(each, Method) for each in value):
+        return "+".join(map(name_of, value)), []
     if not isinstance(value, Method):
         return getattr(value, "__name__", type(value).__name__), []
     if isinstance(value, discount.Discounted):
         name, settings = spelt(value.method)
-        return name, [*settings, f"discount={value.discount:g}"]
+        discounts = [f"{key}={number:g}" for key, number in discounts_of(value).items()]
+        return name, [*settings, *discounts]
     settings = []
     for spec in fields(value):
         text, inner = spelt(getattr(value, spec.name))

@@ -48,7 +48,7 @@ class Reranker(Method):
 
     def for_length(self, n: int) -> Method:
         """A copy that fills only `n` places. The other candidates follow in the base's order."""
-        short = copy(self)
+        short = copy(super().for_length(n))
         short.length = n
         return short
 

@@ -109,13 +109,7 @@ class Similarity:
         if sparse and huge.any():
             rows = self.rows_with(huge, k + 1)
         width = min(self.size, 2 * sparse_steps / self.size) if sparse else self.size
-        itself = eye_array(self.size, dtype=np.float32, format="csr")
-
-        def work(span: slice) -> Scores:
-            items, values, _ = rank(rows(span), k, seen=itself[span])
-            return as_candidates(np.where(values > 0, items, -1), values, self.size)
-
-        return vstack(in_blocks(work, self.size, int(width), "Neighbours"), format="csr")
+        return strongest(rows, k, self.size, int(width))
 
     def rows_with(self, huge: np.ndarray, keep: int) -> Callable[[slice], csr_array]:
         """Like `sparse_rows`, without the items² steps that each `huge` profile would cost.
@@ -139,6 +133,20 @@ class Similarity:
             return rest + with_values(places, added)
 
         return rows
+
+
+def strongest(rows: Callable[[slice], Scores], k: int, size: int, width: int) -> csr_array:
+    """Of an items × items matrix, each row's `k` largest positive entries off the diagonal.
+
+    `rows(span)` gives some of its `size` rows, which hold about `width` entries each.
+    """
+    itself = eye_array(size, dtype=np.float32, format="csr")
+
+    def work(span: slice) -> Scores:
+        items, values, _ = rank(rows(span), k, seen=itself[span])
+        return as_candidates(np.where(values > 0, items, -1), values, size)
+
+    return vstack(in_blocks(work, size, width, "Neighbours"), format="csr")
 
 
 def through_users(

@@ -24,6 +24,15 @@ def coverage(counts: np.ndarray) -> float:
     return float(np.mean(counts > 0))
 
 
+def largest_share(counts: np.ndarray, lists: int) -> float:
+    """The share of the lists that hold the most listed of these items.
+
+    >>> largest_share(np.array([3, 2, 0]), lists=4)
+    0.75
+    """
+    return float(counts.max(initial=0) / lists) if lists else np.nan
+
+
 def novelty(counts: np.ndarray, popularity: np.ndarray, users: int) -> float:
     """−log2 of the share of users who have the item, averaged over all places, in bits.
 

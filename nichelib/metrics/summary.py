@@ -93,6 +93,10 @@ class Tally:
         own = calibration.profile_mix(self.lists.train, groups)[self.lists.rows]
         return calibration.jensen_shannon(own, calibration.list_mix(self.lists.items, groups))
 
+    def max_niche_share(self) -> float:
+        """The largest share of the lists that holds one item from outside the head."""
+        return diversity.largest_share(self.lists.counts[self.segment != HEAD], len(self.hit))
+
     def pop_reo(self) -> float:
         """The standard deviation over the mean of two recalls: on the tail, and on the rest."""
         recalls = self.recall_in(self.segment == TAIL, 2)
@@ -129,6 +133,7 @@ POOLED: dict[str, Callable[[Tally], float]] = {
     "pop_reo": Tally.pop_reo,
     "exposure_gini": lambda t: area_index(lorenz_curve(t.lists.counts, np.ones(len(t.hits)))),
     "entropy": lambda t: diversity.entropy(t.lists.counts),
+    "max_niche_share": Tally.max_niche_share,
     "users_left_out": lambda t: t.left_out,
     "ranking_score": lambda t: accuracy.ranking_score(t.lists, test=t.test),
 }

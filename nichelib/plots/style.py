@@ -17,7 +17,10 @@ SHEET = Path(__file__).with_name("nichelib.mplstyle")
 
 # Okabe and Ito's palette, and three dark colours from Paul Tol's. There are more methods than
 # safe colours, so no two methods share both a colour and a marker, or a colour and a dash.
-BLUE, SKY, GREEN, ORANGE = "#0072B2", "#56B4E9", "#009E73", "#E69F00"
+BLUE = "#0072B2"
+SKY = "#56B4E9"
+GREEN = "#009E73"
+ORANGE = "#E69F00"
 RED, PINK, BLACK, GREY = "#D55E00", "#CC79A7", "#000000", "#888888"
 INDIGO, WINE, OLIVE = "#332288", "#882255", "#999933"
 
@@ -49,6 +52,9 @@ LOOKS = {
     "xquad": (BLUE, "p", ":"),
     "dan": (PINK, "v", "-."),
     "calibrated": (SKY, "X", ":"),
+    "spectral": (ORANGE, "h", "-."),
+    "sequel": (GREEN, ">", ":"),
+    "blend": (RED, "o", "--"),
     "balanced": (RED, "*", "-"),
 }
 STAND_INS = {"netflix": "Netflix stand-in", "amazon": "Amazon stand-in"}
@@ -65,6 +71,7 @@ METRICS = {
     "ndcg": "nDCG",
     "recall_tail": "Tail recall",
     "worst_recall": "Worst recall",
+    "max_niche_share": "Top niche item",
     "pop_reo": "PopREO",
     **{name: name.upper() for name in ("arp", "aplt", "aclt", "upd", "mrr")},
 }

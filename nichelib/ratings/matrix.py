@@ -42,6 +42,12 @@ def scale_rows(matrix: csr_array, scale: np.ndarray) -> csr_array:
     return with_values(matrix, values.astype(np.float32, copy=False))
 
 
+def scale_columns(matrix: csr_array, scale: np.ndarray) -> csr_array:
+    """matrix @ diag(scale), in float32."""
+    values = matrix.data * scale.take(matrix.indices)
+    return with_values(matrix, values.astype(np.float32, copy=False))
+
+
 def within(indices: np.ndarray, size: int) -> bool:
     """Whether all of these int32 indices lie in range(size). The compiled loops do not look."""
     return not indices.size or bool(indices.view(np.uint32).max() < size)

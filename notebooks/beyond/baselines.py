@@ -201,9 +201,13 @@ check("dan:alpha=0.2,beta=0.5,lam=0.1,l2=1", A @ S)
 #
 # Any method takes a `discount` $d$, which divides its positive scores by $\kappa_i^d$. Dividing a
 # negative score would reward popularity, so it does not.
+#
+# That favours the very rarest items most: at $d = 0.5$, an item with one link gains ten times on
+# one with a hundred. A `damping` $c$ tames this, by dividing by $(\kappa_i + c)^d$.
 
 # %%
 check("ease:l2=2,discount=0.5", np.minimum(ease, ease / kappa**0.5))
+check("ease:l2=2,discount=0.5,damping=10", np.minimum(ease, ease / (kappa + 10) ** 0.5))
 
 # %% [markdown]
 # ## Two re-rankers

@@ -99,15 +99,17 @@ nb.show(lists.head(5), "The top of the first list. `lists.to_csv(...)` saves the
 # ## A new user
 #
 # There is no need to fit again for someone who has just arrived. Give their items as a *profile*.
+# Someone with no items yet gets the list of the method named in `fill`.
 
 # %%
 basket = data.to_frame()["item"].head(3)
-welcome = model.recommend(5, profiles={"visitor": basket}).to_frame()
+welcome = model.recommend(3, profiles={"visitor": basket, "stranger": []}, fill="popular").to_frame()
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
-nb.show(welcome, "A list for a user that the model has never seen.")
+nb.show(welcome, "Lists for two users that the model has never seen. Filled places score below 0.")
 
 # %% [markdown]
+# To list without fitting at each run, [keep the fitted model](../../book/reference/methods.md).
 # To test a method of your own in the same way, see [Your own model](own_model.ipynb).
 #
 # ## Exercise

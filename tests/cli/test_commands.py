@@ -80,6 +80,36 @@ def test_compare_tries_balanced_at_the_ceiling_that_was_asked_for(run):
 def test_a_missed_target_is_one_line(run):
     err = run("recommend mine.csv --method balanced:target_ci=-1").err
     assert "nichelib: warning: " in err and ".py" not in err
+    assert err.count("balanced expects") == 1
+
+
+def test_the_default_says_once_what_it_expects_of_the_length_asked_for(run):
+    err = run("recommend sample -n 5").err
+    assert err.count("balanced expects") == 1 and "warning" not in err
+    assert "In lists of 5," in err and "hits in all" in err and "on niche items" in err
+
+
+def test_fill_gives_unknown_users_and_unknown_profiles_a_list(run):
+    popular = rows(
+        run("recommend mine.csv --method popular -n 3 --users nobody --fill popular").out
+    )
+    assert [row[2] for row in popular[1:]] == ODD[:3]
+    out, err = run("recommend mine.csv --method sr -n 3 --users nobody,7 --fill popular")
+    assert rows(out)[:4] == popular and len(rows(out)) == 7 and "warning" not in err
+    Path("new.csv").write_text("user,item\nnobody,unheard of\n")
+    line = "recommend mine.csv --method sr -n 3 --profiles new.csv --fill popular"
+    assert rows(run(line).out) == popular
+
+
+def test_the_report_names_the_most_listed_items(run):
+    run("compare sample --methods ease --splits 1 --out report")
+    items = pd.read_csv("report/most-listed.csv")
+    assert items["Share of lists"].is_monotonic_decreasing
+    assert items["Share of lists"].sum() == pytest.approx(20)
+    niche = items[items["Kind"] == "niche"].iloc[0]
+    shares = pd.read_csv("report/methods.csv")["max_niche_share"]
+    assert (shares - niche["Share of lists"]).abs().min() < 1e-9
+    assert f">{niche['Item']}<" in Path("report/report.html").read_text("utf-8")
 
 
 def test_named_users_get_their_rows_of_the_full_run(run):

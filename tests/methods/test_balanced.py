@@ -1,6 +1,9 @@
 """`balanced`: its parts against plain statements of them, and its promises on awkward ratings."""
 
-import tracemalloc
+import logging
+import pickle
+import subprocess
+import sys
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -9,17 +12,15 @@ import pandas as pd
 import pytest
 from scipy.optimize import linprog
 from scipy.sparse import csr_array, eye_array, kron, vstack
-from scipy.special import expit
 
 import nichelib as nl
 from nichelib._engine import resources
 from nichelib.errors import TooLarge
-from nichelib.methods.balanced import TargetMissed, ceiling, chance, mixture, target_curve, views
-from nichelib.methods.balanced.validation import validation
+from nichelib.methods.balanced import TargetMissed, ceiling, exposure, target_curve
 from nichelib.metrics import recall_by_popularity
 from nichelib.metrics.concentration import area_index
 from nichelib.ratings import generate
-from nichelib.ratings.matrix import Cut, row_of_entries, with_values
+from nichelib.ratings.matrix import row_of_entries, with_values
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore::nichelib.methods.balanced.TargetMissed")
 
@@ -51,82 +52,39 @@ def test_the_target_curve_is_a_concentration_curve_with_the_target_as_its_ci(tar
 
 
 @pytest.mark.parametrize("target", [0.2, 0])
-def test_the_weights_find_nearly_the_hits_of_a_linear_programme(target, monkeypatch):
-    monkeypatch.setattr(ceiling.Ceiling, "tilt", lambda self, aim: None)
+def test_the_weights_find_nearly_the_hits_of_a_linear_programme(target):
     rng, users, n = np.random.default_rng(0), 400, 4
-    middles = np.arange(500, 10_000, 1000)  # ten popularities, with a tenth of the links each
-    place = np.tile(middles.repeat(3), (users, 1))
-    p = (0.02 + 0.08 * chance.AXIS[place]) * rng.lognormal(0, 0.6, place.shape)
-    sample, edges = chance.Sample(place, p), np.linspace(0, 1, 11)
-    known = SimpleNamespace(checked=sample, coming=sample, hit=p, edges=edges, middles=middles)
-    found = ceiling.Ceiling(known, target, n)
-    hits = ceiling.listed(sample, found.log_w, n, p)[middles]
+    band = np.arange(30) // 3  # ten popularities, with a tenth of the links each
+    p = (0.03 + 0.007 * band) * rng.lognormal(0, 0.6, (users, 30))
 
-    due = target_curve(edges[1:-1], target)
-    cuts = [(p * (share - (place <= at))).ravel() for at, share in zip(middles, due, strict=False)]
-    each_list = kron(eye_array(users), np.ones((1, place.shape[1])))
+    class Known(ceiling.Ceiling):
+        """The chances are right, so the hits are their sum."""
+
+        def __init__(self):
+            self.edges = np.linspace(0, 1, 11)
+
+        def outcome(self, log_weights, limit=True):
+            is_listed = np.argsort(np.argsort(-p * np.exp(log_weights)[band])) < n
+            hits = np.bincount(band, (p * is_listed).sum(axis=0))
+            ci = area_index((self.edges, np.r_[0, hits.cumsum() / hits.sum()]))
+            return ceiling.Outcome(hits, ci, hits[:5].sum(), real_hits=10**9)
+
+    log_weights = Known().log_weights(target, max_loss=1)
+    hits = Known().outcome(log_weights).by_band
+
+    due = target_curve(np.arange(1, 10) / 10, target)
+    cuts = [(p * (share - (band <= last))).ravel() for last, share in enumerate(due)]
+    each_list = kron(eye_array(users), np.ones((1, 30)))
     limits = vstack([csr_array(np.array(cuts)), each_list]), [0] * 9 + [n] * users
     best = -linprog(-p.ravel(), *limits, bounds=(0, 1)).fun
     assert hits.sum() == pytest.approx(best, rel=0.02)
-    assert best < 0.97 * np.sort(p)[:, -n:].sum()
+    assert best < 0.98 * np.sort(p)[:, -n:].sum()
     assert (hits.cumsum()[:-1] / hits.sum() > due - 0.015).all()
-    assert (np.diff(found.log_w) <= 1e-9).all()
+    assert (np.diff(log_weights) <= 1e-9).all()
 
 
-def test_chances_stay_calibrated_when_the_fit_sees_only_some_misses():
-    rng = np.random.default_rng(0)
-    features = rng.normal(size=(2, 2000, 100)).astype(np.float32)
-    truth = expit(features[0] * (1 + 0.3 * features[1]) - 4)
-    hit = rng.random(truth.shape) < truth
-    keep = hit | (rng.random(truth.shape) < 0.1)
-    found = chance.Blend(features[:, keep], hit[keep], 0.1)(np.zeros(truth.shape), features)
-    assert np.abs(found - truth).mean() < 0.08 * truth.mean()
-
-
-def test_the_main_view_is_a_weighted_regression_of_each_item_on_the_others():
-    train = generate(200, 60, 2500, seed=0)
-    R = train.matrix.toarray().astype(float)
-    A = R > 0
-    k, kappa, Z = A.sum(1, keepdims=True), A.sum(0), A * (R - R[A].mean()) / R[A].std()
-    X = A * (1 + 0.4 * (Z - Z.sum(1, keepdims=True) / (k + 5)))
-    weighted = X * (k.mean() / k) ** 0.25
-    penalty = 3 * k.mean() * np.sqrt(kappa / np.average(kappa, weights=kappa))
-    B = np.zeros((60, 60))
-    for item in range(60):
-        rest = np.arange(60) != item
-        gram = weighted[:, rest].T @ weighted[:, rest] + np.diag(penalty[rest])
-        B[rest, item] = np.linalg.solve(gram, weighted[:, rest].T @ weighted[:, item])
-    np.testing.assert_allclose(mixture.Mixture().fit(train).parts(train)[0], X @ B, atol=1e-4)
-
-
-def test_the_spectrum_finds_the_leading_eigenvectors():
-    train = generate(300, 100, 6000, seed=0)
-    R = train.links.toarray() / np.sqrt(np.outer(train.degrees + 10, train.popularity + 10))
-    exact, found = np.linalg.eigh(R.T @ R)[1][:, -3:], views.Spectrum(train, train.links).v
-    assert (np.linalg.norm(found.T @ exact, axis=0) > 0.98).all()
-
-
-def test_a_link_s_age_counts_later_links_and_half_of_those_at_the_same_time():
-    data = nl.Ratings.from_links([1, 1, 1, 1, 2], list("abcda"), times=[5, 9, 5, 1, 3])
-    assert views.ages(data).tolist() == [1.5, 0, 1.5, 3, 0]
-
-
-@pytest.mark.parametrize(
-    "kind, learnt, held",
-    [("last", "abcdefghi", "j"), ("time", "abcdefghi", "j"), ("liked", "abcdefghi", "j")],
-)
-def test_validation_cuts_as_it_is_told(kind, learnt, held):
-    stars = [1] * 9 + [5]
-    data = nl.Ratings.from_links([1] * 10, list("abcdefghij"), stars, times=range(10), liked_from=4)
-    found = ["".join(part.to_frame()["item"]) for part in validation(data, Cut(kind, 0.1))[:2]]
-    assert found == [learnt, held]
-    assert validation(replace(data, times=-data.times), Cut("last", 0.1))[1].n_links == 0
-
-
-@pytest.mark.parametrize("head", [4000, 100])
 @pytest.mark.parametrize("split", [nl.split_liked, nl.split_links])
-def test_the_whole_curve_holds_on_unseen_links(split, head, data, monkeypatch):
-    monkeypatch.setattr(mixture, "HEAD", head)
+def test_the_whole_curve_holds_on_unseen_links(split, data):
     train, test = split(data, seed=1)
     sweep = [nl.method("balanced", target_ci=t, n=10) for t in (1, 0.15, 0)]
     found = nl.recommend_all(nl.fit_all([*sweep, nl.method("iip")], train), 10)
@@ -163,13 +121,38 @@ def test_a_base_may_score_in_any_units_dense_or_sparse(parts):
         assert (lists.items[:, :, None] == plain.items[:, None]).any(axis=2).mean() > 0.98
 
 
+def test_only_the_order_of_a_base_s_scores_matters(parts):
+    class Exponential(Rescaled):
+        def scores(self, block):
+            return np.exp(10 * block.of(self.ease))
+
+    bases = "ease", Exponential()
+    one, other = (nl.method("balanced", base=b).fit(parts[0]).recommend().items for b in bases)
+    assert (one[:, :, None] == other[:, None]).any(axis=2).mean() > 0.99
+
+
+def test_a_model_that_the_base_holds_is_not_shared_by_its_two_fits(parts):
+    class Holder(nl.Method):
+        inner: nl.Method
+
+        def learn(self, train):
+            self.inner.fit(train)
+
+        def scores(self, block):
+            return self.inner.scores(block)
+
+    bases = Holder(nl.method("ease")), "ease"
+    held, plain = (nl.method("balanced", base=b).fit(parts[0]).recommend().items for b in bases)
+    assert (held == plain).all()
+
+
 def test_a_base_whose_scores_do_not_fit_the_items_is_refused(parts):
     class Wide(nl.Method):
         def scores(self, block):
             return np.ones((len(block), self.train.shape[1] + 1))
 
     with pytest.raises(nl.NichelibError, match="users × items"):
-        nl.method("balanced", base=Wide()).fit(parts[0])
+        nl.method("balanced", base=Wide()).fit(parts[0]).recommend()
 
 
 @pytest.mark.parametrize("base", ["sr", "ease"])
@@ -197,7 +180,8 @@ def test_long_lists_are_full_or_refused_at_once(small, monkeypatch):
     model = nl.method("balanced").fit(small[0])
     unseen = (small[0].popularity > 0).sum() - small[0].degrees
     assert ((model.recommend(10**6).items >= 0).sum(axis=1) == unseen).all()
-    monkeypatch.setattr(resources, "free_memory", lambda: 10**7)
+    monkeypatch.setattr(resources, "free_memory", lambda: 10**6)
+    monkeypatch.setattr(resources, "BLOCK_BYTES", 10**6)
     with pytest.raises(TooLarge, match="lists of 150.*smaller n"):
         model.recommend(150)
 
@@ -213,7 +197,7 @@ def test_lists_stay_full_when_everything_that_they_held_is_excluded(parts):
 def test_a_sweep_shares_one_fit_and_a_loose_ceiling_costs_nothing(parts):
     sweep = [nl.method("balanced", target_ci=t) for t in (0.9, 1, 0)]
     loose, none, tight = nl.fit_all(sweep, parts[0])
-    assert loose.chance is none.chance is tight.chance
+    assert loose.fits is none.fits is tight.fits
     assert np.ptp(loose.weights) < 1e-3 and np.ptp(none.weights) == 0 and np.ptp(tight.weights) > 1
     assert loose.reached and loose.expected_ci < 0.9
 
@@ -224,9 +208,10 @@ def test_a_band_out_of_reach_is_named_with_its_shortfall(parts):
             common = self.train.popularity > np.quantile(self.train.popularity, 0.6)
             return np.where(common, block.of(self.ease), -np.inf)
 
-    with pytest.warns(TargetMissed, match=r"band 1 gets 0\.0% of the hits, not (9|10)\.\d%"):
+    with pytest.warns(TargetMissed, match=r"with \d0% of the links, get .* out of reach"):
         model = nl.method("balanced", base=HeadOnly(), target_ci=0).fit(parts[0])
-    assert not model.reached and model.bands.loc[1, "expected"] == 0
+        model.recommend()
+    assert not model.reached and model.bands.loc[1, "expected"] < 1e-9
     assert measured(model.recommend(), parts[1]).ci < 0.03
 
 
@@ -252,7 +237,7 @@ def test_a_crowd_of_idle_users_changes_little(parts):
     assert among.precision > 0.96 * alone.precision and among.ci < 0.28
 
 
-def test_one_more_user_changes_hardly_any_place(parts):
+def test_one_more_user_redraws_the_validation_links_and_still_changes_few_places(parts):
     frame = links_of(parts[0])
     new = frame.drop_duplicates("item").head(5).assign(user=type(frame["user"][0])(0))
     assert not new["user"].isin(frame["user"]).any()
@@ -260,7 +245,7 @@ def test_one_more_user_changes_hardly_any_place(parts):
         nl.method("balanced").fit(nl.load(rows, liked_from=4)).recommend(20, parts[0].users).items
         for rows in (frame, pd.concat([new, frame]))
     )
-    assert (before[:, :, None] == after[:, None]).any(axis=2).mean() > 0.99
+    assert (before[:, :, None] == after[:, None]).any(axis=2).mean() > 0.9
 
 
 @pytest.fixture(scope="module")
@@ -307,14 +292,14 @@ def test_after_a_random_cut_times_play_no_part(parts, fashions):
     assert (told == one).all()
 
 
-def test_with_no_validation_hits_lists_still_follow_taste_and_the_fit_says_so():
+def test_with_no_validation_hits_lists_still_follow_taste_and_it_says_so():
     rng = np.random.default_rng(0)
     users = np.repeat(np.arange(100), 3)  # two camps, and nothing that anybody likes
     items = 10 * (users % 2) + rng.integers(10, size=300)
     train = nl.Ratings.from_links(users, items, np.ones(300), liked_from=4)
-    with pytest.warns(TargetMissed, match="cannot be checked on 0 validation hits"):
-        model = nl.method("balanced", n=3).fit(train)
-    frame = model.recommend(3).to_frame()
+    with pytest.warns(TargetMissed, match="0 validation hits are too few to aim with"):
+        model = nl.method("balanced", target_ci=0.25, n=3).fit(train)
+        frame = model.recommend(3).to_frame()
     assert not model.reached and len(frame) == 300
     assert (frame["item"] // 10 == frame["user"] % 2).all()
 
@@ -334,22 +319,147 @@ def test_the_rating_scale_does_not_matter(parts):
     assert (first == second).mean() > 0.99
 
 
-def test_a_wide_catalogue_needs_no_dense_items_by_items_matrix(monkeypatch):
-    monkeypatch.setattr(resources, "BLOCK_ROWS", 64)
-    monkeypatch.setattr(mixture, "HEAD", 500)
-    monkeypatch.setenv("OMP_NUM_THREADS", "1")
-    train = generate(200, 12_000, 8000, seed=0)
-    tracemalloc.start()
-    lists = nl.method("balanced", target_ci=1).fit(train).recommend(20)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert (lists.items >= 0).all() and peak < 12_000**2 * 4 / 3
+@pytest.fixture(scope="module")
+def sparse():
+    """Short profiles over many items, where a CI of 0.25 is dear."""
+    train, test = nl.split_links(generate(6000, 4000, 100_000, seed=5))
+    return train, test.select(train.popularity[test.matrix.indices] > 0)
+
+
+def test_the_default_limits_its_loss_and_a_given_target_does_not(sparse):
+    settings = ["target_ci=1", "", "max_loss=0.05", "target_ci=0.25", "target_ci=0.25,max_loss=0.3"]
+    models = nl.fit_all(
+        [nl.method(f"balanced:base=item-knn,{each}") for each in settings], sparse[0]
+    )
+    free, default, careful, held, limited = (
+        measured(lists, sparse[1]) for lists in nl.recommend_all(models)
+    )
+    for found, max_loss in ((default, 0.15), (careful, 0.05), (limited, 0.3)):
+        assert 1 - found.precision / free.precision == pytest.approx(max_loss, abs=0.06)
+    assert held.ci < 0.3 and held.precision < limited.precision
+    assert default.hits_mid + default.hits_tail > 1.1 * (free.hits_mid + free.hits_tail)
+
+
+def test_the_forecast_is_near_to_what_happens(real):
+    train, test = nl.split_liked(real("ml-100k"), seed=1)
+    models = nl.fit_all([nl.method("balanced", target_ci=t) for t in (1, 0.1)], train)
+    free, held = (measured(lists, test) for lists in nl.recommend_all(models))
+    forecast = models[1].forecast()
+    niche = (held.hits_mid + held.hits_tail) / (free.hits_mid + free.hits_tail)
+    assert (forecast.base_ci, forecast.ci) == pytest.approx((free.ci, held.ci), abs=0.06)
+    assert forecast.loss == pytest.approx(1 - held.precision / free.precision, abs=0.05)
+    assert 1 + forecast.niche_gain == pytest.approx(niche, rel=0.3) and niche > 1.5
+
+
+def test_it_speaks_once_for_the_length_asked_and_warns_only_of_a_given_target(sparse, caplog):
+    caplog.set_level(logging.INFO, "nichelib")
+    model = nl.method("balanced:base=item-knn").fit(sparse[0])
+    with pytest.warns(TargetMissed) as warned:
+        model.recommend(5), model.recommend(5)
+        nl.method(model, target_ci=0.25, max_loss=0.1).fit(sparse[0]).recommend(5)
+    (said,), (warning,) = caplog.messages, warned
+    assert said == str(model.forecast(5)) and said.startswith("In lists of 5,")
+    assert "15% fewer hits" in said and "more on niche items" in said and "max_loss=0.15" in said
+    assert "10% fewer hits" in str(warning.message)
+
+
+def test_no_rare_item_is_pushed_on_everyone(sparse, monkeypatch):
+    def largest_share():
+        lists = nl.method("balanced", base=Fame(), target_ci=0.25).fit(train).recommend(10)
+        return lists.counts[train.popularity < 0.05 * train.shape[0]].max() / len(lists.rows)
+
+    class Fame(nl.Method):
+        """Popularity, and a little taste: a weight moves an item in nearly all lists at once."""
+
+        def scores(self, block):
+            taste = np.sin(np.outer(block.rows + 1, np.arange(self.train.shape[1])))
+            return self.train.popularity * (1 + 0.3 * taste)
+
+    train = sparse[0]
+    assert largest_share() < 0.065
+    monkeypatch.setattr(exposure, "ROUNDS", 0)
+    assert largest_share() > 0.15
+
+
+def test_a_rare_item_may_stay_in_as_many_lists_as_with_no_ceiling(parts):
+    favourite = np.argsort(parts[0].popularity)[150]
+
+    class Fond(Rescaled):
+        def scores(self, block):
+            return block.of(self.ease) + 9 * (np.arange(self.train.shape[1]) == favourite)
+
+    sweep = [nl.method("balanced", base=Fond(), target_ci=t) for t in (1, None)]
+    free, held = (
+        lists.counts[favourite] for lists in nl.recommend_all(nl.fit_all(sweep, parts[0]))
+    )
+    assert parts[0].popularity[favourite] < 0.05 * 1500 and 0.15 * 1500 < 0.9 * free < held <= free
+
+
+class Wrapper(nl.Method):
+    def learn(self, train):
+        self.inner = self.use(nl.method("balanced:base=ease,target_ci=0.1"))
+
+    def scores(self, block):
+        return block.of(self.inner)
+
+
+@pytest.mark.parametrize(
+    "wrapped",
+    [
+        "balanced:base=ease,target_ci=0.1,discount=0",
+        "xquad:lam=0,m=300,base=balanced,base.base=ease,base.target_ci=0.1",
+        Wrapper(),
+    ],
+)
+def test_a_method_around_it_asks_it_for_the_right_length(wrapped, parts):
+    plain = nl.method("balanced:base=ease,target_ci=0.1").fit(parts[0]).recommend(250).items
+    assert (plain[:, 220] >= 0).any()
+    assert (nl.method(wrapped).fit(parts[0]).recommend(250).items == plain).all()
+
+
+def test_a_fitted_model_is_kept_between_runs(parts, tmp_path):
+    model = nl.method("balanced").fit(parts[0])
+    expected = model.recommend(10, profiles={"new": parts[0].items[:5]}).items.tolist()
+    (tmp_path / "model").write_bytes(pickle.dumps(model))
+    code = (
+        "import pickle; model = pickle.load(open('model', 'rb'));"
+        "print(model.recommend(10, profiles={'new': model.train.items[:5]}).items.tolist())"
+    )
+    shown = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    assert shown.strip() == str(expected)
+
+
+def test_a_shop_could_ship_the_default_on_movietweetings(real):
+    data, day = real("movietweetings"), 86_400
+    today = pd.Timestamp("2013-08-18").timestamp()
+
+    def lists_at(end):
+        train = data.select(data.times < end)
+        train = train.among(data.users[data.select(data.times < today).degrees > 0], data.items)
+        models = nl.fit_all([nl.method("balanced"), nl.method("balanced:target_ci=1")], train)
+        return nl.recommend_all(models, 10)
+
+    (default, free), (tomorrow, _) = lists_at(today), lists_at(today + day)
+    train = default.train
+    test = data.select((data.times >= today) & data.is_liked).among(train.users, train.items)
+    assert measured(default, test).precision > 0.8 * measured(free, test).precision
+    assert default.counts[train.popularity <= 10].max() < 0.06 * train.shape[0]
+    is_idle = train.degrees == tomorrow.train.degrees
+    stays = (default.items[is_idle, :, None] == tomorrow.items[is_idle, None]).any(axis=2)
+    assert stays.mean() > 0.8
+
+
+def test_on_coat_it_says_that_there_are_too_few_hits(real):
+    model = nl.method("balanced", target_ci=0).fit(nl.split_liked(real("coat"))[0])
+    with pytest.warns(TargetMissed, match="too few to aim with"):
+        model.recommend(10)
 
 
 @pytest.mark.parametrize(
     "settings, message",
     [
         ("target_ci=1.5", "from -1 to 1"),
+        ("max_loss=2", "from 0 to 1"),
         ("n=0", "at least 1"),
         ("split=like", "mean 'liked'"),
         ("base=3", "The base"),

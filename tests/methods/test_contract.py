@@ -48,7 +48,7 @@ def test_lists_hold_unseen_items_once_in_order(name, small):
 def test_lists_depend_on_nothing_but_the_ratings(name, small, monkeypatch):
     train, test = small
     model = nl.method(name).fit(train)
-    full = model.recommend(10).items
+    full, scores = model.recommend(10).items, model.recommend(10).scores
     assert (model.recommend(10, train.users[[90, 3]]).items == full[[90, 3]]).all()
     assert (model.recommend(10, probe=test).items == full).all()
     assert (pickle.loads(pickle.dumps(model)).recommend(10).items == full).all()
@@ -56,7 +56,11 @@ def test_lists_depend_on_nothing_but_the_ratings(name, small, monkeypatch):
     assert (nl.recommend_all(beside, 10)[1].items == full).all()
     monkeypatch.setattr(resources, "BLOCK_ROWS", 7)
     monkeypatch.setenv("OMP_NUM_THREADS", "3")
-    assert (nl.method(name).fit(train).recommend(10).items == full).all()
+    again = nl.method(name).fit(train).recommend(10)
+    if name == "spectral":  # A dense product rounds by its size, which reorders equal items.
+        np.testing.assert_allclose(again.scores, scores, atol=1e-6)
+    else:
+        assert (again.items == full).all()
 
 
 @every_method
@@ -79,7 +83,7 @@ def test_degenerate_ratings_give_lists_not_crashes(name, rows):
     assert not np.array(rows)[frame["user"], frame["item"]].any()
 
 
-@pytest.mark.parametrize("name", sorted(METHODS.keys() - {"predict-select", "trending"}))
+@pytest.mark.parametrize("name", sorted(METHODS.keys() - {"predict-select", "sequel", "trending"}))
 def test_rating_values_are_optional(name, small):
     train = nl.load(small[0].to_frame()[["user", "item"]])
     assert (nl.method(name).fit(train).recommend(3).items >= 0).all()
@@ -89,7 +93,7 @@ def test_rating_values_are_optional(name, small):
     "spec, message",
     [
         ("ipp", "Did you mean 'iip'"),
-        ("iip:beta=2", "Choose from: k, b, discount"),
+        ("iip:beta=2", "Choose from: k, b, discount, damping"),
         ("iip:b=-1", "b must be a number from 0 to 100"),
         ("iip:b=two", "not 'two'"),
         ("iip:b=nan", "not nan"),
@@ -135,6 +139,16 @@ def test_more_popularity_never_raises_a_score():
     scores = np.array([[-1.0, -1.0, 2.0, 2.0, -np.inf]])
     shrunk = nl.methods.discount.shrink(scores, np.array([1, 0.1, 1, 0.1, 0.1]))
     assert shrunk.tolist() == [[-1, -1, 2, 0.2, -np.inf]]
+
+
+def test_a_damped_discount_divides_by_a_power_of_popularity_plus_damping(small):
+    train = small[0]
+    block = nl.methods.Block(train, np.arange(9))
+    models = nl.fit_all([nl.method("ease"), nl.method("ease:discount=0.5,damping=10")], train)
+    plain, damped = (block.of(model) for model in models)
+    expected = np.where(plain > 0, plain / (train.popularity + 10) ** 0.5, plain)
+    np.testing.assert_allclose(damped, expected, rtol=1e-5)
+    assert nl.methods.name_of(nl.method(models[1], discount=1)) == "ease:damping=10,discount=1"
 
 
 def test_ease_on_a_huge_catalogue_is_refused_with_the_memory_and_a_way_out():

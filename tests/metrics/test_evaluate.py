@@ -98,6 +98,7 @@ def test_every_metric_agrees_with_its_definition(small, users):
         "entropy": entropy(counts, base=2),
         "hit_rate": hit[tested].any(axis=1).mean(),
         "mrr": np.mean([1 / (list(h).index(True) + 1) if h.any() else 0 for h in hit[tested]]),
+        "max_niche_share": np.delete(counts, parts[0]).max() / len(hit),
         "users_left_out": 0,
         "precision": hit.mean(),
         "recall": np.mean(hit.sum(axis=1)[tested] / held.sum(axis=1)[tested]),

@@ -1,7 +1,7 @@
 """The recorded comparison: a search on validation links, then each method's curve on test links.
 
-A *setting* is a method with all but its swept parameter fixed, such as "iip:k=5". `balanced` needs
-no search, and has a study of its own.
+A *setting* is a method with all but its swept parameter fixed, such as "iip:k=5". One that has a
+damping sweeps its discount. `balanced` needs no search, and has a study of its own.
 """
 
 import warnings
@@ -15,9 +15,19 @@ import pandas as pd
 
 import nichelib as nl
 from nichebook.comparison import fronts
-from nichebook.comparison.rules import CEILINGS, DATASETS, PROTOCOLS, SETTINGS, SPLITS, Protocol
+from nichebook.comparison.rules import (
+    BUILT_ON,
+    CEILINGS,
+    DAMPED_GRID,
+    DAMPINGS,
+    DATASETS,
+    PROTOCOLS,
+    SETTINGS,
+    SPLITS,
+    Protocol,
+)
 from nichebook.searches import searched
-from nichelib.methods import METHODS
+from nichelib.methods import METHODS, name_of
 from nichelib.methods.balanced import TargetMissed
 from nichelib.metrics import METRICS, recall_by_popularity
 from nichelib.ranker import Lists
@@ -39,7 +49,14 @@ def by_band(lists: Lists, train: Ratings, test: Ratings) -> dict[str, float]:
     return dict(zip(BANDS, recall_by_popularity(lists, train, test), strict=True))
 
 
-SEARCHED: tuple[Any, ...] = ("precision", "ci", "recall_tail", "worst_recall", recall_rarest)
+SEARCHED: tuple[Any, ...] = (
+    "precision",
+    "ci",
+    "recall_tail",
+    "worst_recall",
+    "max_niche_share",
+    recall_rarest,
+)
 TESTED: tuple[Any, ...] = (*(m for m in METRICS if m != "ranking_score"), recall_rarest, by_band)
 # Another processor's rounding reorders a few near ties, and one hit moves all but precision a lot.
 OPTIONS: dict[str, Any] = {
@@ -82,15 +99,16 @@ def swept(
     settings: Mapping[str, Iterable[float]],
     validate: bool = False,
 ) -> pd.DataFrame:
-    """A row for each setting at each value in its class's grid, and at any more that it maps to."""
+    """A row for each setting at each value in its grid, and at any more that it maps to."""
     models = {}
     for setting, more in settings.items():
         kind = METHODS[name := setting.partition(":")[0]]
-        if kind.knob is None:
+        knob, grid = ("discount", DAMPED_GRID) if "damping" in setting else (kind.knob, kind.grid)
+        if knob is None:
             models[name, setting, np.nan] = nl.method(setting)
             continue
-        for value in sorted({*kind.grid, *more}, reverse=kind.grid[0] > kind.grid[-1]):
-            models[name, setting, value] = nl.method(setting, **{kind.knob: value})
+        for value in sorted({*grid, *more}, reverse=grid[0] > grid[-1]):
+            models[name, setting, value] = nl.method(setting, **{knob: value})
     rules, metrics = (VALIDATION[protocol], SEARCHED) if validate else (PROTOCOLS[protocol], TESTED)
     # A row shows the CI that was reached, so a missed target needs no warning.
     with warnings.catch_warnings(action="ignore", category=TargetMissed):
@@ -104,11 +122,30 @@ def swept(
     "comparison-search", DATASETS, splits=SPLITS[:1], quick={"methods": ["iip", "ease"]}, **OPTIONS
 )
 def search(data: Ratings, split: int, methods: Sequence[str] = EVERY) -> Tables:
-    """Every setting of every baseline, on the validation links."""
+    """Every setting of every baseline on the validation links, and then the best ones damped."""
     able = [name for name in methods if name != "predict-select" or data.liked_from is not None]
     settings = {f"{name}:{more}".removesuffix(":"): () for name in able for more in SETTINGS[name]}
-    found = [swept(data, split, protocol, settings, validate=True) for protocol in PROTOCOLS]
+    found = []
+    for protocol in PROTOCOLS:
+        plain = swept(data, split, protocol, settings, validate=True)
+        found += [
+            plain,
+            swept(data, split, protocol, dict.fromkeys(damped(plain), ()), validate=True),
+        ]
     return {"points": pd.concat(found)}
+
+
+def damped(points: pd.DataFrame) -> list[str]:
+    """Each curve's chosen setting with each damping. A parameter of its own stays at its best."""
+    settings = []
+    for row in choose(points).query("ceiling == 1").itertuples():
+        knob = METHODS[row.method].knob
+        if knob is not None and row.method not in BUILT_ON:
+            own = {} if knob == "discount" else {knob: row.value}
+            start = name_of(nl.method(row.setting, **own))
+            joint = "," if ":" in start else ":"
+            settings += [f"{start}{joint}damping={damping}" for damping in DAMPINGS]
+    return settings
 
 
 def value_for(rows: pd.DataFrame, ceiling: float) -> float | None:

@@ -42,6 +42,7 @@ LATER = {
     "item-knn": ("k=20", "k=80", "k=320"),
     "rp3beta": tuple(f"k={k},alpha={alpha}" for k in (200, 800) for alpha in (0.4, 0.7, 1)),
     "hybrid": ("",),
+    "spectral": RANK,
     "ease": tuple(f"l2={l2}" for l2 in L2),
     "dan": tuple(
         f"alpha={alpha},l2={l2},rated={rated}"
@@ -52,3 +53,14 @@ LATER = {
     "calibrated": tuple(f"base.l2={l2},m={m}" for l2 in L2 for m in (100, 400)),
 }
 SETTINGS = PAPERS | LATER
+
+#: The search then gives each method's best setting a damped discount, with each of these dampings.
+DAMPINGS = 5, 20, 80
+#: A damped discount needs higher powers than a plain one, so its curve has a grid of its own.
+DAMPED_GRID = 0, 0.15, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.15, 1.35, 1.6, 2
+#: Each of these is another baseline with its own rule against popularity added. A discount in
+#: place of that rule would give the curve of that baseline again.
+BUILT_ON = {
+    **{"iip": "sr", "uup": "sr", "iip-svd": "sr-svd", "dissimilar": "scf-jaccard"},
+    **{"xquad": "ease", "calibrated": "ease"},
+}

@@ -21,7 +21,7 @@ TRIED = {
     "trending": [f"trending:days={days}" for days in (1, 3, 7, 30, 90)],
     "ease": [f"ease:l2={l2}" for l2 in (100, 300, 1000, 3000, 10000)],
 }
-CEILINGS = [f"balanced:target_ci={target}" for target in (1, 0.25, 0)]
+CEILINGS = ["balanced", *(f"balanced:target_ci={target}" for target in (1, 0.25, 0))]
 RECORDED: dict[str, Any] = {"search": True, "splits": 1, "loose": ("ci", "recall_tail")}
 
 

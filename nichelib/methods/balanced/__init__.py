@@ -1,10 +1,11 @@
-"""Our method: the most accurate lists whose hits reach items of every popularity.
+"""Our method: any method's scores, weighted so that the hits reach items of every popularity.
 
-A base scores the items: by default a `mixture` of `views`. `evidence` draws up shortlists, `chance`
-learns their chances of a hit on `validation` links, and `ceiling` weighs those by popularity.
+Read `ceiling` first: it finds the weights. `chances` turns scores into chances of a hit, `exposure`
+keeps a rare item out of too many lists, and `forecast` says what to expect. `method` joins them.
 """
 
 from nichelib.methods.balanced.ceiling import target_curve
-from nichelib.methods.balanced.method import Balanced, TargetMissed
+from nichelib.methods.balanced.forecast import Forecast, TargetMissed
+from nichelib.methods.balanced.method import MAX_LOSS, TARGET_CI, Balanced
 
-__all__ = ["Balanced", "TargetMissed", "target_curve"]
+__all__ = ["MAX_LOSS", "TARGET_CI", "Balanced", "Forecast", "TargetMissed", "target_curve"]

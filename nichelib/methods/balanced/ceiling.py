@@ -1,19 +1,31 @@
-"""The ceiling: rank by P(hit) · w(F), with the weights w that give rare items their due of hits.
+"""The ceiling: rank by chance × weight, with weights that give rare items their due of the hits.
 
-F is an item's place on the popularity axis. Amounts "along the axis" have one value per `AXIS`.
+F is an item's place on the axis of popularity, from 0 to 1. The weights are found in three steps.
+Their *shape* gives each band of F its due. Their *strength* is the power of that shape which just
+meets the target, or uses up the loss allowed. Last, no rare item may be in too many lists.
 """
 
-from typing import Any
+from functools import cache
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from nichelib.methods.balanced.chance import AXIS, Chance, Sample
+from nichelib.methods.balanced.chances import Chances
+from nichelib.methods.balanced.exposure import ExposureLimit
+from nichelib.metrics.accuracy import hits
+from nichelib.metrics.concentration import item_hits, mid_quantiles, segments
+from nichelib.metrics.summary import HEAD
+from nichelib.ranker import Lists
+from nichelib.ratings.matrix import Ratings
 
-KNOTS = np.r_[0, 0.01, 0.025, 0.05, np.arange(1, 11) / 10]  #: log w is straight between these F
-#: Knots × axis: how near each F is to the knots on either side of it.
-NEAR = np.array([np.interp(AXIS, KNOTS, one) for one in np.eye(len(KNOTS))])
-DEAREST = 8  #: to hold the curve, no hit is valued at more than this many average hits
-FEW = 30  #: this many validation hits weigh as much as what the blend expected of them
+BANDS = 10  #: the same tenths of the axis by which `worst_recall` judges the lists
+MOST_WEIGHT = 5  #: in average hits; a band that is still short at this price is out of reach
+SHAPE_STEPS = 6 / np.arange(3, 15)  #: they shrink, so that the weights settle
+STRENGTHS = 0, 1, 1.25, 3  #: tried in turn; a target that the last does not meet is out of reach
+STRENGTH_TOLERANCE = 0.004  #: a change of strength that moves CI by about 0.001
+PRIOR_HITS = 30  #: in a band, so many real hits count as much as the chances do
+MARGIN = 0.55  #: the CI of m hits has a standard error of 0.55 / √m, and it aims that much lower
 
 
 def target_curve(x: Any, target_ci: float) -> np.ndarray:
@@ -25,84 +37,138 @@ def target_curve(x: Any, target_ci: float) -> np.ndarray:
     >>> [target_curve([0.1, 0.5], t).round(4).tolist() for t in (0, 0.25, 1)]
     [[0.1, 0.5], [0.0325, 0.3125], [0.0, 0.0]]
     """
-    x, t = np.asarray(x, float), target_ci
-    if t < 0:
-        return 1 - target_curve(1 - x, -t)
-    if t <= 1 / 3:
-        return x - 3 * t * x * (1 - x)
-    return np.square((1 - (1 - x) / max(1.5 * (1 - t), 1e-12)).clip(0))
+    x = np.asarray(x, float)
+    if target_ci < 0:
+        return 1 - target_curve(1 - x, -target_ci)
+    if target_ci <= 1 / 3:
+        return x - 3 * target_ci * x * (1 - x)
+    served = max(1.5 * (1 - target_ci), 1e-12)  # the share of the links that is due any hits
+    return np.square((1 - (1 - x) / served).clip(0))
 
 
-def ci(shares: np.ndarray) -> float:
-    """CI = 2 × the hits' mean F − 1, from their shares along the axis."""
-    return float(shares @ (2 * AXIS - 1))
+class Fit:
+    """One fit of the base, with its items on the axis.
 
-
-def listed(sample: Sample, log_w: np.ndarray, n: int, amount: np.ndarray) -> np.ndarray:
-    """Along the axis, the sum of `amount` over the lists of `n` that these weights give."""
-    worth = sample.chance * np.exp(log_w @ NEAR, dtype=np.float32).take(sample.place)
-    last = max(worth.shape[1] - n, 0)
-    top = np.flatnonzero((worth >= np.partition(worth, last)[:, [last]]) & (worth > 0))
-    return np.bincount(sample.place.take(top), amount.take(top), len(AXIS))
-
-
-def adjusted(log_w: np.ndarray, due: np.ndarray, got: np.ndarray, rate: float) -> np.ndarray:
-    """Raise log w by rate · (due − got) / (due + got) at each knot.
-
-    A ceiling never favours popular items, so knots that would rise with F share their mean.
-    Then w is scaled to 1 for the average hit, and capped.
+    Attributes:
+        place, band, is_niche: for each item, its F, its band, and whether it is past the head.
     """
-    from scipy.optimize import isotonic_regression
 
-    both = due + got + 1e-9
-    log_w = isotonic_regression(log_w + rate * (due - got) / both, weights=both, increasing=False).x
-    return np.minimum(log_w - np.log(got @ np.exp(log_w) or 1), np.log(DEAREST))
+    def __init__(self, chances: Chances, place: np.ndarray) -> None:
+        self.users, self.limit = chances.tested, ExposureLimit(chances.audience)
+        self.place, self.band = place, (BANDS * place).astype(int)
+        self.is_niche = segments(chances.train.popularity) != HEAD
+
+    def promised(self, weights: np.ndarray) -> tuple[Lists, np.ndarray]:
+        """The tested users' lists, and for each item, the sum of its chances in them."""
+        lists = self.users.lists(weights)
+        is_listed = lists.items >= 0
+        worth = np.bincount(lists.items[is_listed], lists.scores[is_listed], len(weights))
+        return lists, worth / weights
+
+
+class Outcome(NamedTuple):
+    """What some weights are expected to give. Hits are counted as if on the validation links."""
+
+    by_band: np.ndarray
+    ci: float
+    niche_hits: float
+    real_hits: int
+
+    @property
+    def hits(self) -> float:
+        return float(self.by_band.sum())
 
 
 class Ceiling:
-    """The weights for one target and one length of list.
+    """Finds weights from both fits' chances and the validation links.
 
-    Attributes:
-        log_w: log w at the knots.
-        due: along the axis, the share of the hits that the target asks for.
-        found: how many validation hits the weights were checked on.
+    Weights are given by their logarithms at the middles of the bands, and are straight between.
     """
 
-    def __init__(self, chance: Chance, target: float, n: int) -> None:
-        self.chance, self.n, self.log_w = chance, n, np.zeros(len(KNOTS))
-        owed = np.diff(target_curve(chance.edges, target))
-        self.due = np.bincount(chance.middles, owed, len(AXIS))
-        self.check()
-        if target < 1:
-            for step in range(1, 31):
-                got = NEAR @ self.forecast()
-                self.log_w = adjusted(self.log_w, NEAR @ self.due, got, rate=10 / (4 + step))
-                if step in (10, 20):
-                    self.check()
-            # F is about uniform, so the CI of m hits has a standard error of 0.55 / √m.
-            self.tilt(target - 1.64 * 0.55 / np.sqrt(self.found + FEW))
+    def __init__(self, checked: Chances, final: Chances, validation: Ratings) -> None:
+        # The validation links mark out the axis. A trace of a link gives every item a place.
+        popularity = checked.train.popularity
+        width = validation.take(checked.tested.rows).popularity + 1e-6
+        place = mid_quantiles(popularity, width)
+        self.checked, self.validation = Fit(checked, place), validation
 
-    def check(self) -> None:
-        """Set `trust`: along the axis, real over expected validation hits, steadied by `FEW`."""
-        sample = self.chance.checked
-        real = listed(sample, self.log_w, self.n, self.chance.hit)
-        expected = listed(sample, self.log_w, self.n, sample.chance)
-        self.found = int(real.sum())
-        expected = expected * self.found / (expected.sum() or 1)
-        self.trust = (NEAR @ real + FEW) / (NEAR @ expected + FEW) @ NEAR
+        # In the final fit, an item stands where items of the same share of the links stood.
+        scale = checked.train.n_links / max(final.train.n_links, 1)
+        counts, first = np.unique(popularity, return_index=True)
+        final_place = np.interp(scale * final.train.popularity, counts, place[first])
+        self.final = Fit(final, final_place)
 
-    def forecast(self, slope: float = 0) -> np.ndarray:
-        """Along the axis, the share of the coming hits under the weights w · exp(−slope · F)."""
-        sample = self.chance.coming
-        hits = self.trust * listed(sample, self.log_w - slope * KNOTS, self.n, sample.chance)
-        return hits / (hits.sum() or 1)
+        band_width = np.bincount(self.checked.band, width, BANDS)
+        self.edges = np.r_[0, band_width.cumsum()] / band_width.sum()
+        self.middles = (self.edges[:-1] + self.edges[1:]) / 2
 
-    def tilt(self, aim: float) -> None:
-        """Take the least slope that brings CI to `aim`: it makes up for bands out of reach."""
+    def due(self, target_ci: float) -> np.ndarray:
+        """Each band's share of the hits under the target."""
+        return np.diff(target_curve(self.edges, target_ci))
+
+    def weights(self, fit: Fit, log_weights: np.ndarray, limit: bool = True) -> np.ndarray:
+        """Each item's weight in one of the two fits."""
+        weights = np.exp(np.interp(fit.place, self.middles, log_weights))
+        return fit.limit.applied(weights) if limit else weights
+
+    def outcome(self, log_weights: np.ndarray, limit: bool = True) -> Outcome:
+        """The mean of what both fits' chances promise, corrected by how the checked ones did."""
+        checked, final = self.checked, self.final
+        lists, promised = checked.promised(self.weights(checked, log_weights, limit))
+        _, promised_finally = final.promised(self.weights(final, log_weights, limit))
+
+        real = np.bincount(checked.band, item_hits(lists, hits(lists, self.validation)), BANDS)
+        expected = np.bincount(checked.band, promised, BANDS)
+        overall = (real.sum() + 1) / (expected.sum() + 1)
+        correction = overall * (real + PRIOR_HITS) / (overall * expected + PRIOR_HITS)
+
+        # The items of both fits, side by side.
+        users_ratio = len(checked.users.rows) / len(final.users.rows)
+        band, place = np.r_[checked.band, final.band], np.r_[checked.place, final.place]
+        found = correction[band] * np.r_[promised, users_ratio * promised_finally] / 2 + 1e-12
+        return Outcome(
+            by_band=np.bincount(band, found, BANDS),
+            ci=float(2 * np.average(place, weights=found) - 1),
+            niche_hits=float(found @ np.r_[checked.is_niche, final.is_niche]),
+            real_hits=int(real.sum()),
+        )
+
+    def shape(self, target_ci: float) -> np.ndarray:
+        """Raise the log weight of each band that gets less than its due, and lower the others."""
+        from scipy.optimize import isotonic_regression
+
+        due, log_weights = self.due(target_ci), np.zeros(BANDS)
+        for step in SHAPE_STEPS:
+            found = self.outcome(log_weights, limit=False)
+            got = found.by_band / found.hits
+            both = due + got + 1e-12
+            log_weights = log_weights + step * (due - got) / both
+            # A ceiling never favours popular items, so bands that would rise share their mean.
+            log_weights = isotonic_regression(log_weights, weights=both, increasing=False).x
+            log_weights -= np.log(got @ np.exp(log_weights))  # The average hit now weighs 1.
+            log_weights = np.minimum(log_weights, np.log(MOST_WEIGHT))
+        return log_weights
+
+    def log_weights(self, target_ci: float, max_loss: float) -> np.ndarray:
+        """The shape, at the least strength that meets the target or gives up `max_loss`."""
         from scipy.optimize import brentq
 
-        def excess(slope: float) -> float:
-            return ci(self.forecast(slope)) - aim
+        free = self.outcome(np.zeros(BANDS))
 
-        if excess(0) > 0:
-            self.log_w -= KNOTS * (30 if excess(30) > 0 else brentq(excess, 0, 30, xtol=1e-3))
+        def room(found: Outcome) -> float:
+            """Above 0 while CI is over the target less its margin, and hits are left."""
+            aim = target_ci - MARGIN / np.sqrt(found.real_hits + PRIOR_HITS)
+            return min(found.ci - aim, found.hits / free.hits - (1 - max_loss))
+
+        if target_ci == 1 or room(free) <= 0:
+            return np.zeros(BANDS)
+        shape = self.shape(target_ci)
+
+        @cache
+        def room_at(strength: float) -> float:
+            return room(self.outcome(strength * shape))
+
+        for weaker, stronger in pairwise(STRENGTHS):
+            if room_at(stronger) <= 0:
+                return shape * brentq(room_at, weaker, stronger, xtol=STRENGTH_TOLERANCE)
+        return shape * STRENGTHS[-1]

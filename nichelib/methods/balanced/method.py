@@ -1,50 +1,69 @@
 """`Balanced`: a base's chances of a hit, times the weights of a ceiling."""
 
+import logging
 import warnings
-from copy import copy
 from dataclasses import field
 
 import numpy as np
 import pandas as pd
 
 from nichelib.errors import check_type, unknown
-from nichelib.methods.balanced.ceiling import FEW, NEAR, Ceiling, ci
-from nichelib.methods.balanced.chance import AXIS, Chance
-from nichelib.methods.balanced.mixture import Mixture
+from nichelib.methods.balanced.ceiling import BANDS, Ceiling
+from nichelib.methods.balanced.chances import Chances, TwoFits
+from nichelib.methods.balanced.forecast import Forecast, TargetMissed
 from nichelib.methods.base import Block, Method, parameter
-from nichelib.ranker import Scores, rescore
-from nichelib.ratings import Ratings
+from nichelib.methods.blend import Blend
+from nichelib.ranker import Scores
+from nichelib.ratings.matrix import Ratings, scale_columns
 from nichelib.splits import SPLITS
 
+TARGET_CI = 0.25  #: the aim if none is given; on MovieLens it costs about a tenth of the hits
+MAX_LOSS = 0.15  #: the share of the hits that this aim may cost; on sparse data it would cost most
 
-class TargetMissed(UserWarning):
-    """`balanced` could not meet its `target_ci` at every popularity, or could not check it."""
+logger = logging.getLogger("nichelib")
+
+
+class Weighted(Method):
+    """Chances × weights, for one length of list."""
+
+    def __init__(self, chances: Chances, weights: np.ndarray, forecast: Forecast) -> None:
+        self.chances, self.weights, self.forecast = chances, weights.astype(np.float32), forecast
+        self.train, self.personal = chances.train, chances.shortlists.method.personal
+
+    def width(self) -> int:
+        return max(super().width(), self.chances.shortlists.method.width())
+
+    def scores(self, block: Block) -> Scores:
+        return scale_columns(block.of(self.chances), self.weights)
 
 
 class Balanced(Method):
-    """The most accurate lists that give rare items the share of the hits that target_ci asks for.
+    """Another method's scores, weighted so that rare items get their share of the hits.
 
-    Attributes:
-        weights: for each item, what a hit on it is worth.
-        bands: for each tenth of the links, rarest first, its `due` and `expected` share of hits.
-        expected_ci: the forecast of CI on new data.
-        reached: False if `fit` warned with `TargetMissed`.
+    With no `target_ci`, it aims at 0.25 but gives up at most 15% of the hits. A target that is
+    given is held at any cost, unless `max_loss` is given too.
 
     >>> import nichelib as nl
-    >>> model = nl.method("balanced", base="ease", target_ci=0.2).fit(nl.load("sample"))
-    >>> model.reached, round(model.expected_ci, 1)
-    (True, 0.2)
+    >>> model = nl.method("balanced", base="ease").fit(nl.load("sample"))
+    >>> forecast = model.forecast(n=20)
+    >>> forecast.ci < 0.25 < forecast.base_ci and forecast.loss < 0.15
+    True
     """
 
     knob, grid = "target_ci", (1, 0.4, 0.25, 0.1, 0, -0.15)
 
-    target_ci: float = parameter(0.25, "ceiling on the hits' popularity bias; 1 is none", -1, 1)
-    n: int = parameter(20, "length of the lists that fit checks; others are checked later", 1)
+    target_ci: float | None = parameter(
+        None, "ceiling on the hits' popularity bias; 1 is none. If left out, it aims at 0.25", -1, 1
+    )
+    n: int = parameter(20, "length of the lists that the fitted model's attributes describe", 1)
     split: str = field(
         default="auto",
         metadata={"about": "how to validate: liked, links, last, time, or auto (as data was cut)"},
     )
-    base: Method = field(default=Mixture(), metadata={"about": "the method that scores the items"})
+    base: Method = field(default=Blend(), metadata={"about": "the method that scores the items"})
+    max_loss: float | None = parameter(
+        None, "most of the hits to give up. If left out, 0.15, or any with a target_ci", 0, 1
+    )
 
     def __post_init__(self) -> None:
         check_type("The base", self.base, Method, "Make one with nichelib.method.")
@@ -52,42 +71,72 @@ class Balanced(Method):
             raise unknown("split", self.split, ("auto", *SPLITS))
 
     def learn(self, train: Ratings) -> None:
-        self.chance, self.personal = self.use(Chance(self.base, self.split)), self.base.personal
-        self.tuned: dict[int, Balanced] = {}
-        self.tune(self.n)
+        self.fits = self.use(TwoFits(self.base, self.split))
+        self.personal = self.fits.final.personal
+        self.by_length: dict[int, Weighted] = {}
 
-    def for_length(self, n: int) -> Method:
-        if n != self.length and n not in self.tuned:
-            self.tuned[n] = copy(self).tune(n)
-        return self if n == self.length else self.tuned[n]
+    def for_length(self, n: int) -> Weighted:
+        """The first call for a length finds its weights, and says what to expect of them."""
+        if n not in self.by_length:
+            self.by_length[n] = self.weighted(n)
+            forecast = self.by_length[n].forecast
+            if forecast.reached or self.target_ci is None:
+                logger.info("%s", forecast)
+            else:
+                warnings.warn(str(forecast), TargetMissed, stacklevel=2)
+        return self.by_length[n]
 
-    def tune(self, n: int) -> "Balanced":
-        """Find the weights for lists of `n`, and warn if they fall short."""
-        ceiling = Ceiling(self.chance.for_length(n), self.target_ci, n)
-        shares = pd.DataFrame({"due": ceiling.due, "expected": ceiling.forecast()})
-        self.weights = np.exp(ceiling.log_w @ NEAR, dtype=np.float32)[self.chance.place]
-        self.bands = shares.groupby(1 + (10 * AXIS).astype(int)).sum().rename_axis("band")
-        self.length, self.expected_ci = n, ci(shares["expected"].to_numpy())
-        problem = self.problem(ceiling.found) if self.target_ci < 1 else ""
-        self.reached = not problem
-        if problem:
-            text = f"target_ci={self.target_ci:g} {problem}. Expect CI {self.expected_ci:.2f}."
-            warnings.warn(text, TargetMissed, stacklevel=4)
-        return self
+    def limits(self) -> tuple[float, float]:
+        """The CI to aim at, and the share of the hits that it may cost."""
+        if self.target_ci is None:
+            return TARGET_CI, MAX_LOSS if self.max_loss is None else self.max_loss
+        return self.target_ci, 1 if self.max_loss is None else self.max_loss
 
-    def problem(self, found: int) -> str:
-        """What falls short. A band does if it gets under 3/4 of its due, net of rarer bands."""
-        if found < FEW:
-            return f"cannot be checked on {found} validation hits, so the lists rest on a guess"
-        due, got = self.bands["due"], self.bands["expected"]
-        short = self.bands.index[(got < 0.75 * due) & ((due - got).cumsum() > 0.002)]
-        each = [f"band {b} gets {got[b]:.1%} of the hits, not {due[b]:.1%}" for b in short]
-        if each or self.expected_ci > self.target_ci:
-            return "; ".join(["is out of reach (band 1 is the rarest tenth of the links)", *each])
-        return ""
+    def weighted(self, n: int) -> Weighted:
+        """The weights for lists of `n`, with their forecast."""
+        target_ci, max_loss = self.limits()
+        checked, final = self.fits.chances(n)
+        ceiling = Ceiling(checked, final, self.fits.validation.links)
+        log_weights = ceiling.log_weights(target_ci, max_loss)
 
-    def width(self) -> int:
-        return self.chance.for_length(self.length).width()
+        free, found = ceiling.outcome(np.zeros(BANDS)), ceiling.outcome(log_weights)
+        shares = {"due": ceiling.due(target_ci), "expected": found.by_band / found.hits}
+        forecast = Forecast(
+            n=n,
+            target_ci=target_ci,
+            max_loss=max_loss,
+            ci=found.ci,
+            base_ci=free.ci,
+            loss=1 - found.hits / free.hits,
+            niche_gain=found.niche_hits / free.niche_hits - 1 if free.niche_hits else 0,
+            bands=pd.DataFrame(shares, pd.RangeIndex(1, BANDS + 1, name="band")),
+            validation_hits=found.real_hits,
+        )
+        return Weighted(final, ceiling.weights(ceiling.final, log_weights), forecast)
 
     def scores(self, block: Block) -> Scores:
-        return rescore(block.of(self.chance.for_length(self.length)), np.multiply, self.weights)
+        return self.for_length(self.n).scores(block)
+
+    def forecast(self, n: int | None = None) -> Forecast:
+        """What to expect of lists of `n`: the CI, the hits given up and the niche hits gained."""
+        return self.for_length(n or self.n).forecast
+
+    @property
+    def weights(self) -> np.ndarray:
+        """For each item, what a hit on it is worth."""
+        return self.for_length(self.n).weights
+
+    @property
+    def reached(self) -> bool:
+        """`forecast().reached`."""
+        return self.forecast().reached
+
+    @property
+    def expected_ci(self) -> float:
+        """`forecast().ci`."""
+        return self.forecast().ci
+
+    @property
+    def bands(self) -> pd.DataFrame:
+        """`forecast().bands`."""
+        return self.forecast().bands

@@ -1,0 +1,86 @@
+"""What a ceiling is expected to do, in numbers and in plain words."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+FEWEST_HITS = 100  #: with fewer validation hits, the error of CI is over ±0.1 one time in twenty
+CI_TOLERANCE = 0.005  #: a CI this near to its target prints as the target
+SHORT_SHARE = 0.75  #: the rarest bands fall short if they get less than this share of their due,
+SHORT_HITS = 0.002  #: and lack at least this share of all hits
+LOSS_TOLERANCE = 0.02  #: a loss this near to `max_loss` is what stopped the weights
+
+
+class TargetMissed(UserWarning):
+    """`balanced` could not meet the `target_ci` that it was given, or could not check it."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Forecast:
+    """What `balanced` expects of its lists of `n`. Printed, it says so in a few sentences.
+
+    Attributes:
+        target_ci, max_loss: what it aimed at, and the share of the hits that it could give up.
+        ci, base_ci: the CI with the ceiling, and without.
+        loss: the share of the base's hits that the ceiling gives up.
+        niche_gain: the share by which it raises the base's hits on niche items.
+        bands: for each tenth of the links, rarest first, its `due` and `expected` share of hits.
+        validation_hits: how many hits the weights were checked on.
+    """
+
+    n: int
+    target_ci: float
+    max_loss: float
+    ci: float
+    base_ci: float
+    loss: float
+    niche_gain: float
+    bands: pd.DataFrame
+    validation_hits: int
+
+    @property
+    def reached(self) -> bool:
+        """Whether it expects to meet its target, at every popularity."""
+        return not self.shortfall()
+
+    def shortfall(self) -> str:
+        """Why the target is not met, or nothing if it is."""
+        if self.target_ci == 1:
+            return ""
+        if self.validation_hits < FEWEST_HITS:
+            return (
+                f"These figures are a guess: {self.validation_hits} validation hits are too few "
+                "to aim with."
+            )
+        if self.ci > self.target_ci + CI_TOLERANCE:
+            if self.loss < self.max_loss - LOSS_TOLERANCE:
+                return f"A CI of {self.target_ci:g} is out of reach."
+            return f"A CI of {self.target_ci:g} would cost more than max_loss={self.max_loss:g}."
+        due, got = self.bands["due"].cumsum(), self.bands["expected"].cumsum()
+        is_short = (got < SHORT_SHARE * due) & (due - got > SHORT_HITS)
+        if not is_short.any():
+            return ""
+        last = self.bands.index[is_short].max()
+        return (
+            f"The rarest items, with {last / len(due):.0%} of the links, get {got[last]:.1%} of the"
+            f" hits and not their due of {due[last]:.1%}: the rest is out of reach."
+        )
+
+    def __repr__(self) -> str:
+        start = f"In lists of {self.n}, balanced expects a popularity bias (CI) of {self.ci:z.2f}"
+        if self.ci == self.base_ci:
+            return f"{start}, as with no ceiling. {self.shortfall()}".strip()
+        return (
+            f"{start}, against {self.base_ci:z.2f} with no ceiling. That brings about "
+            f"{change(-self.loss)} hits in all, and {change(self.niche_gain)} on niche items. "
+            f"{self.shortfall()}"
+        ).strip()
+
+
+def change(share: float) -> str:
+    """A rise or a fall, in words.
+
+    >>> change(0.5), change(-0.15)
+    ('50% more', '15% fewer')
+    """
+    return f"{abs(share):.0%} {'more' if share > 0 else 'fewer'}"
