@@ -9,7 +9,7 @@ import pandas as pd
 from timing import best_time
 
 import nichelib as nl
-from nichebook.balanced import blends
+from nichebook import balanced
 
 FOLDER = Path(os.environ.get("NICHELIB_DATA", "."), "gowalla")
 METHODS = (
@@ -36,7 +36,7 @@ def lists_of(name, train):
 def run():
     """Each method's accuracy at 20, and its seconds to fit and to list for everyone.
 
-    Then the precision of the blend without each of its parts.
+    Then the ablation of the chapter on `balanced`.
     """
     if not (FOLDER / "test.txt").exists():
         print(
@@ -47,5 +47,6 @@ def run():
     for name in METHODS:
         seconds, lists = best_time(partial(lists_of, name, train), 1)
         rows.append({"method": name, "seconds": seconds} | nl.evaluate(lists, train, test, METRICS))
-    options = {"split": lambda _: (train, test), "metrics": ["precision"]}
-    return {"gowalla": pd.DataFrame(rows), "parts": nl.experiment(train, blends(), **options)}
+    options = {"split": lambda _: (train, test), "metrics": balanced.METRICS}
+    ablation = nl.experiment(train, balanced.variants(), **options)
+    return {"gowalla": pd.DataFrame(rows), "ablation": ablation}

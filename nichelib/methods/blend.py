@@ -35,7 +35,7 @@ METHODS = (
 )
 UNIT_USERS = 128  #: a method's unit is the deviation of its scores for this many users
 EXAMPLE_LINKS = 20_000  #: the regression learns from users who have about this many to find
-PRIOR_LINKS = 2  #: an item's mean starts from this many average links, which steadies rare items
+PRIOR_LINKS = 2  #: an item's means start from a few average links, which steadies rare items
 
 
 class Features:
@@ -109,11 +109,12 @@ class Blend(Method):
         self.deeper: dict[int, Blend] = {}
 
     def item_features(self, train: Ratings) -> np.ndarray:
-        """2 × items: how active an item's users are, and its popularity."""
-        activity = np.log1p(train.degrees)
+        """3 × items: how active an item's users are, how many of them like it, and how many."""
+        popularity, activity = train.popularity, np.log1p(train.degrees)
         usual = activity @ train.degrees / max(train.n_links, 1)
-        users_activity = train.links.T @ (activity - usual) / (train.popularity + PRIOR_LINKS)
-        return np.array([users_activity, np.log1p(train.popularity)], np.float32)
+        users_activity = train.links.T @ (activity - usual) / (popularity + PRIOR_LINKS)
+        liked_share = (train.liked.sum(axis=0) + PRIOR_LINKS) / (popularity + 2 * PRIOR_LINKS)
+        return np.array([users_activity, np.log(liked_share), np.log1p(popularity)], np.float32)
 
     def regress(self, validation: Validation) -> HitRegression:
         """The regression of validation hits on the features of their shortlists."""

@@ -16,7 +16,8 @@ from nichelib.ratings.matrix import Ratings, scale_columns, scale_rows
 DAMPING = 10  #: added to k and κ, or each pair of a rare item and a light user would be a direction
 POPULAR_POWER = -0.3  #: a popular item says less about its user's taste than a rare one
 ITEMS_PER_DIRECTION = 32  #: a wider catalogue holds more tastes
-FEWEST_DIRECTIONS = 16  #: and even a narrow one holds some
+LINKS_PER_DIRECTION = 1000  #: but a direction that rests on fewer links is noise
+FEWEST_DIRECTIONS = 16  #: even a small set holds some
 MOST_WORK = 500_000_000  #: directions × links: the decomposition then takes some ten seconds
 POWER_STEPS = 3  #: of the randomised decomposition; more give steadier lists, but no better ones
 
@@ -29,7 +30,7 @@ def unit_rows(points: np.ndarray) -> np.ndarray:
 class Spectral(Method):
     """The cosine between a user and an item, along the main directions of taste."""
 
-    rank: int = parameter(0, "directions kept; 0 takes one for every 32 items", 0)
+    rank: int = parameter(0, "directions kept; 0 chooses by the size of the data", 0)
     rated: float = parameter(0.0, "weight of rating values", 0, 10)
 
     def learn(self, train: Ratings) -> None:
@@ -50,10 +51,11 @@ class Spectral(Method):
 
     @staticmethod
     def usual_rank(train: Ratings) -> int:
-        """More directions for more items, as far as the number of links leaves time for them."""
+        """More directions for more items, as far as the links can tell them and time allows."""
         wanted = int(np.count_nonzero(train.popularity)) // ITEMS_PER_DIRECTION
+        learnable = train.n_links // LINKS_PER_DIRECTION
         affordable = MOST_WORK // max(train.n_links, 1)
-        return max(FEWEST_DIRECTIONS, min(wanted, affordable))
+        return max(FEWEST_DIRECTIONS, min(wanted, learnable, affordable))
 
     def scores(self, block: Block) -> np.ndarray:
         users = self.taste(block.profiles) @ self.points

@@ -25,7 +25,7 @@ from nichebook.comparison.rules import PAPERS, SETTINGS, SPLITS
 from nichelib.plots import frontier
 
 tested = experiments.contests(nb.table)
-searched = experiments.contests(nb.table, validation=True)
+searched = experiments.contests(nb.table, view="validation")
 HOME = ("ml-1m", "zhang-hurley")
 gains = {ceiling: findings.gains(tested, ceiling) for ceiling in (1, 0.25, 0)}
 

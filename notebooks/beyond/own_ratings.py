@@ -103,7 +103,9 @@ nb.show(lists.head(5), "The top of the first list. `lists.to_csv(...)` saves the
 
 # %%
 basket = data.to_frame()["item"].head(3)
-welcome = model.recommend(3, profiles={"visitor": basket, "stranger": []}, fill="popular").to_frame()
+welcome = model.recommend(
+    3, profiles={"visitor": basket, "stranger": []}, fill="popular"
+).to_frame()
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 nb.show(welcome, "Lists for two users that the model has never seen. Filled places score below 0.")

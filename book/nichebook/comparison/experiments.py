@@ -100,15 +100,33 @@ def swept(
     validate: bool = False,
 ) -> pd.DataFrame:
     """A row for each setting at each value in its grid, and at any more that it maps to."""
-    models = {}
+    keys = []
     for setting, more in settings.items():
-        kind = METHODS[name := setting.partition(":")[0]]
-        knob, grid = ("discount", DAMPED_GRID) if "damping" in setting else (kind.knob, kind.grid)
-        if knob is None:
-            models[name, setting, np.nan] = nl.method(setting)
-            continue
-        for value in sorted({*grid, *more}, reverse=grid[0] > grid[-1]):
-            models[name, setting, value] = nl.method(setting, **{knob: value})
+        knob, grid = knob_of(setting)
+        values = sorted({*grid, *more}, reverse=grid[0] > grid[-1]) if knob else [np.nan]
+        keys += [(setting, value) for value in values]
+    return measured(data, seed, protocol, keys, validate)
+
+
+def knob_of(setting: str) -> tuple[str | None, Sequence[float]]:
+    """The parameter that a setting sweeps, and its values."""
+    kind = METHODS[setting.partition(":")[0]]
+    return ("discount", DAMPED_GRID) if "damping" in setting else (kind.knob, kind.grid)
+
+
+def measured(
+    data: Ratings,
+    seed: int,
+    protocol: str,
+    keys: Iterable[tuple[str, float]],
+    validate: bool = False,
+) -> pd.DataFrame:
+    """A row for each pair of a setting and a value."""
+    models = {}
+    for setting, value in keys:
+        knob = knob_of(setting)[0]
+        turned = {knob: value} if knob else {}
+        models[setting.partition(":")[0], setting, value] = nl.method(setting, **turned)
     rules, metrics = (VALIDATION[protocol], SEARCHED) if validate else (PROTOCOLS[protocol], TESTED)
     # A row shows the CI that was reached, so a missed target needs no warning.
     with warnings.catch_warnings(action="ignore", category=TargetMissed):
@@ -183,12 +201,21 @@ def choose(points: pd.DataFrame) -> pd.DataFrame:
 
 @study("comparison-curves", DATASETS, splits=SPLITS, **OPTIONS)
 def curves(data: Ratings, split: int, methods: Sequence[str] = EVERY) -> Tables:
-    """Each baseline's chosen setting on the test links, along its grid and at its chosen values."""
-    found, tried = [], searched("comparison-search.points", data)
+    """On the test links: each baseline's chosen curve, and its `most_even` point."""
+    chosen, even = [], []
+    tried = searched("comparison-search.points", data)
     for protocol, points in tried[tried["method"].isin(methods)].groupby("protocol", sort=False):
         settings = choose(points).groupby("setting", sort=False)["value"].agg(list).to_dict()
-        found.append(swept(data, split, str(protocol), settings))
-    return {"points": pd.concat(found)}
+        chosen.append(swept(data, split, str(protocol), settings))
+        even.append(measured(data, split, str(protocol), most_even(points)))
+    return {"points": pd.concat(chosen), "even": pd.concat(even)}
+
+
+def most_even(points: pd.DataFrame) -> list[tuple[str, float]]:
+    """From one protocol's search: each method's setting and value with the best worst band."""
+    best = points.sort_values("worst_recall", ascending=False, kind="stable")
+    best = best.drop_duplicates("method").sort_index()
+    return list(zip(best["setting"], best["value"], strict=True))
 
 
 @study("comparison-balanced", DATASETS, splits=SPLITS, **OPTIONS)
@@ -201,17 +228,22 @@ def balanced(data: Ratings, split: int) -> Tables:
     }
 
 
+#: The recorded tables, of the baselines and of `balanced`, behind each view of the comparison.
+VIEWS = {
+    "test": ["curves.points", "balanced.points"],
+    "even": ["curves.even", "balanced.points"],
+    "validation": ["search.points", "balanced.validation"],
+}
+
+
 def contests(
-    read: Callable[..., pd.DataFrame] = nl.table, validation: bool = False
+    read: Callable[..., pd.DataFrame] = nl.table, view: str = "test"
 ) -> dict[tuple[str, str], pd.DataFrame]:
     """For each data set and protocol, every method's rows. `read` is like `nichelib.table`."""
-    names = ["curves.points", "balanced.points"]
-    if validation:
-        names = ["search.points", "balanced.validation"]
     found = {}
     for dataset in DATASETS:
         points = pd.concat(
-            [read(f"comparison-{name}", dataset) for name in names], ignore_index=True
+            [read(f"comparison-{name}", dataset) for name in VIEWS[view]], ignore_index=True
         )
         points["spec"] = points["setting"] + points["value"].map(" at {:g}".format)
         for protocol in PROTOCOLS:

@@ -8,6 +8,7 @@ from nichebook.comparison import fronts
 from nichebook.comparison.experiments import choose
 from nichebook.comparison.rules import PAPERS
 from nichelib.plots import style
+from nichelib.studies.significance import interval
 
 Contests = Mapping[tuple[str, str], pd.DataFrame]  #: as `experiments.contests` gives
 THREE = ["precision", "recall_tail", "worst_recall"]
@@ -32,16 +33,31 @@ def within(contests: Contests, ceiling: float) -> pd.DataFrame:
 
 
 def gains(contests: Contests, ceiling: float) -> pd.DataFrame:
-    """The precision of `balanced` over the best of the papers' methods, and of all others."""
-    found = within(contests, ceiling)
-    ours, others = found["balanced"], found.drop(columns="balanced")
-    return pd.DataFrame(
-        {
-            "over_papers": ours / others.filter(list(PAPERS)).max(axis=1),
-            "over_strongest": ours / others.max(axis=1),
-            "strongest": others.idxmax(axis=1),
+    """The precision of `balanced` over the best of the papers' methods, and of all others.
+
+    Each ratio has an `_error` column: half the width of its 95% interval over the splits.
+    """
+    rows = {}
+    for key, points in contests.items():
+        precision = fronts.reaches(fronts.means(points), [ceiling]).iloc[0]
+        others = precision.drop("balanced")
+        rivals = {
+            "over_papers": others.filter(list(PAPERS)).idxmax(),
+            "over_strongest": others.idxmax(),
         }
-    )
+        by_split = pd.concat(fronts.reaches(own, [ceiling]) for _, own in points.groupby("split"))
+        row = {"strongest": rivals["over_strongest"], "stand_in": key[0] in style.STAND_INS}
+        for name, rival in rivals.items():
+            row[name] = precision["balanced"] / precision[rival]
+            low, high = interval(by_split["balanced"] / by_split[rival])
+            row[f"{name}_error"] = (high - low) / 2
+        rows[title(key)] = row
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("comparison")
+
+
+def with_error(gains: pd.DataFrame, name: str) -> pd.Series:
+    """A column of `gains` as text, such as "1.02 ± 0.01"."""
+    return gains[name].map("{:.2f}".format) + gains[f"{name}_error"].map(" ± {:.2f}".format)
 
 
 def aimed(points: pd.DataFrame, searched: pd.DataFrame, ceiling: float) -> pd.DataFrame:

@@ -78,7 +78,7 @@ def test_a_method_is_shown_where_validation_aimed_it_or_at_its_least_biased():
 
 @pytest.mark.parametrize("ceiling", CEILINGS)
 def test_the_records_hold_every_method_at_its_chosen_value(ceiling):
-    searches = experiments.contests(validation=True)
+    searches = experiments.contests(view="validation")
     for key, points in experiments.contests().items():
         shown = findings.aimed(points, searches[key], ceiling)
         assert sorted(shown.index) == sorted(set(points["method"]))
