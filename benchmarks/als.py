@@ -8,7 +8,8 @@ from scipy.sparse import save_npz
 from versus import python_of
 
 import nichelib as nl
-from nichebook.comparison.rules import DAMPED_GRID, DAMPINGS
+from nichebook.comparison.rules import DAMPINGS
+from nichelib.methods.discount import Discounted
 
 #: implicit lives in the peers' environment, so it is fitted there and its factors are read back.
 FIT = """
@@ -20,7 +21,7 @@ np.savez(sys.argv[1] + "/factors.npz", users=model.user_factors, items=model.ite
 """
 SWEEPS = {
     "ceiling": {"target_ci": [1, 0.4, 0.25, 0.1, 0]},
-    "discount": {"damping": [0, *DAMPINGS], "discount": DAMPED_GRID},
+    "discount": {"damping": [0, *DAMPINGS], "discount": Discounted.grid},
 }
 METRICS = ["precision", "ci", "worst_recall", "recall_tail", "coverage", "upd"]
 

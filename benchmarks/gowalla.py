@@ -9,7 +9,7 @@ import pandas as pd
 from timing import best_time
 
 import nichelib as nl
-from nichebook import balanced
+from nichebook import ablation
 
 FOLDER = Path(os.environ.get("NICHELIB_DATA", "."), "gowalla")
 METHODS = (
@@ -47,6 +47,6 @@ def run():
     for name in METHODS:
         seconds, lists = best_time(partial(lists_of, name, train), 1)
         rows.append({"method": name, "seconds": seconds} | nl.evaluate(lists, train, test, METRICS))
-    options = {"split": lambda _: (train, test), "metrics": balanced.METRICS}
-    ablation = nl.experiment(train, balanced.variants(), **options)
-    return {"gowalla": pd.DataFrame(rows), "ablation": ablation}
+    options = {"split": lambda _: (train, test), "metrics": ablation.METRICS}
+    parts = nl.experiment(train, ablation.variants(), **options)
+    return {"gowalla": pd.DataFrame(rows), "ablation": parts}

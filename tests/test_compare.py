@@ -230,3 +230,9 @@ def test_what_would_mislead_a_comparison_is_refused():
 
 def test_the_nearest_to_a_missed_ceiling_is_sought_along_the_whole_curve():
     assert compare("sample", "iip", target_ci=-1, splits=1).advice.use.startswith("iip:b=")
+
+
+def test_a_damping_asks_for_a_curve_along_the_discount():
+    points = nl.compare("sample", ["rp3beta:damping=10"], splits=1).points.set_index("spec")
+    ci = points["ci"]
+    assert ci["rp3beta:damping=10,discount=0"] > ci["rp3beta:damping=10,discount=1"] + 0.1

@@ -1,133 +1,56 @@
-"""For the chapter on `balanced`: its recorded ablation, and the tables that are read from it."""
+"""The exhibits of the chapter on `balanced`."""
 
-import warnings
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Mapping
+from itertools import cycle
 
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 
 import nichelib as nl
+from nichebook import notebook as nb
+from nichebook.ablation import FEW_RATINGS, parts_earned, trade
 from nichebook.comparison.fronts import reach
-from nichebook.lasting import Known, cuts_of
-from nichelib import records
-from nichelib.methods import blend
-from nichelib.methods.balanced import TARGET_CI, TargetMissed
-from nichelib.plots import style
-from nichelib.studies.registry import Tables, study
+from nichelib.plots import frontier, style
 
-DATASETS = "ml-1m", "ml-100k", "netflix", "amazon", "movietweetings"
-DATED = "ml-100k", "movietweetings"
-SPLITS = 300, 301, 302  #: seeds on which the method was not developed
-#: The columns of the ablation's tables, and the pattern of the tests that each one averages.
-GROUPS = {
-    "MovieLens": "MovieLens.*random",
-    "stand-ins": "stand-in",
-    "MovieTweetings": "MovieTweetings, random",
-    "later ratings": "last|date",
-    "Gowalla": "Gowalla",
-}
-FEW_RATINGS = 10  #: an item with no more than these is too little known to be offered to everyone
+SHOWN = ["precision", "ci", "worst_recall", "max_niche_share"]
 
 
-class WithoutFeature(blend.Blend):
-    """The blend, with one row of its item features left out."""
-
-    row: int = 0
-
-    def item_features(self, train: nl.Ratings) -> np.ndarray:
-        return np.delete(super().item_features(train), self.row, axis=0)
-
-
-def blends() -> dict[str, nl.Method]:
-    """The whole blend, the blend without each of its parts, and its first method alone."""
-    found = {"whole": nl.method("blend")}
-    for member in blend.METHODS:
-        others = [other for other in blend.METHODS if other is not member]
-        found[f"without {member.label}"] = nl.method("blend", methods=others)
-    found["without users' activity"] = WithoutFeature(row=0)
-    found["without share liked"] = WithoutFeature(row=1)
-    found["DAN alone"] = blend.METHODS[0]
-    return found
-
-
-def variants() -> dict[str, nl.Method]:
-    """`balanced` on each of those bases: with no ceiling, and at its default."""
-    found = {}
-    for name, base in blends().items():
-        found[f"{name}: no ceiling"] = nl.method("balanced", base=base, target_ci=1)
-        found[f"{name}: default"] = nl.method("balanced", base=base)
-    return found | {"whole: held": nl.method("balanced", target_ci=TARGET_CI)}
-
-
-def barely_known_share(lists: nl.Lists, train: nl.Ratings, test: nl.Ratings) -> float:
-    """The largest share of the lists that holds one item with `FEW_RATINGS` or fewer."""
-    return float(lists.counts[train.popularity <= FEW_RATINGS].max(initial=0) / len(lists.rows))
-
-
-METRICS: list[Any] = ["precision", "ci", "hits_mid", "hits_tail", barely_known_share]
-
-
-@study(
-    "balanced-ablation",
-    DATASETS,
-    splits=SPLITS,
-    search=True,
-    quick={"methods": ["whole: default"]},
-    tolerance=5e-4,
-    loose=("ci", "hits_mid", "hits_tail", "barely_known_share"),
-)
-def ablation(data: nl.Ratings, split: int, methods: Sequence[str] = tuple(variants())) -> Tables:
-    """Each variant on a random split, and on later ratings where the data has dates."""
-    every = variants()
-    chosen = {name: every[name] for name in methods}
-    # A cut in time hardly depends on its seed, so it is made once.
-    in_time = data.name in DATED and split == SPLITS[0]
-    cuts = cuts_of(data.name) if in_time else {"random": nl.split_liked}
-    found = []
-    with warnings.catch_warnings(action="ignore", category=TargetMissed):  # A row shows its CI.
-        for name, cut in cuts.items():
-            rows = nl.experiment(data, chosen, split=Known(cut), splits=[split], metrics=METRICS)
-            found.append(rows.assign(cut=name))
-    return {"points": pd.concat(found)}
-
-
-def recorded(read: Callable[..., pd.DataFrame] = nl.table) -> pd.DataFrame:
-    """The ablation's means, by test and method, with Gowalla's from `make bench`.
-
-    `read` is like `nichelib.table`.
-    """
-    means = {}
-    for dataset in DATASETS:
-        for cut, rows in read("balanced-ablation.points", dataset).groupby("cut", sort=False):
-            test = f"{style.dataset_label(dataset)}, {cut}"
-            means[test] = rows.groupby("method", sort=False).mean(numeric_only=True)
-    gowalla = records.read(records.RESULTS / "speed" / "gowalla")["ablation"]
-    means["Gowalla"] = gowalla.set_index("method")
-    return pd.concat(means, names=["test"])
-
-
-def parts_earned(means: pd.DataFrame, setting: str, metric: str) -> pd.DataFrame:
-    """Blends × groups of tests: the mean change in a metric from that of the whole blend."""
-    by_test = means[metric].unstack("test", sort=False)
-    changes = by_test.loc[[f"{name}: {setting}" for name in blends()]].set_axis(list(blends()))
-    changes = changes.drop("whole") / changes.loc["whole"] - 1
-    groups = {name: changes.filter(regex=tests).mean(axis=1) for name, tests in GROUPS.items()}
-    return pd.DataFrame(groups).rename_axis("blend")
-
-
-def trade(means: pd.DataFrame, setting: str) -> pd.DataFrame:
-    """For each test: a ceiling's CI, and its hits and niche hits over those with no ceiling."""
-    ours, free = (means.xs(f"whole: {each}", level="method") for each in (setting, "no ceiling"))
-    niche, free_niche = (rows["hits_mid"] + rows["hits_tail"] for rows in (ours, free))
-    return pd.DataFrame(
-        {
-            "CI": ours["ci"],
-            "hits": ours["precision"] / free["precision"] - 1,
-            "niche hits": niche / free_niche - 1,
-            "pushed": ours["barely_known_share"],
-        }
+def show_lists(lists: Mapping[str, nl.Lists], test: nl.Ratings) -> None:
+    """A few metrics for each set of lists."""
+    rows = {name: nl.evaluate(each, each.train, test, SHOWN) for name, each in lists.items()}
+    table = pd.DataFrame(rows).T.rename(columns=style.metric_label).rename_axis("Lists")
+    caption = (
+        f"One split of {nb.name(test)}. *Worst recall* is the recall in the band where it is"
+        " lowest. *Top niche item* is the largest share of the lists that holds one niche item."
     )
+    nb.show(table, caption, formats=".3f")
+
+
+def show_trades(means: pd.DataFrame) -> None:
+    """What the default and a held target cost and gain, in each test of the ablation."""
+    default, held = trade(means, "default"), trade(means, "held")
+    table = pd.concat({"the default": default, "target_ci=0.25": held[["CI", "hits"]]}, axis=1)
+    kinds = {"CI": ".2f", "hits": "+z.0%", "niche hits": "+z.0%", "pushed": ".1%"}
+    caption = (
+        "Recorded, for lists of 20. Hits are set against those with no ceiling. Niche items are"
+        " those outside the head. *Pushed* is the largest share of the lists that holds one item"
+        f" with {FEW_RATINGS} ratings or fewer. *Last* and *date* are"
+        " [tests on later ratings](does_it_last.ipynb)."
+    )
+    nb.show(table, caption, formats=kinds)
+
+
+def show_ablation(means: pd.DataFrame) -> None:
+    """What each part of the blend earns, in precision and in the tail."""
+    caption = (
+        "**Precision** with no ceiling, against that of the whole blend. Recorded, for lists of 20."
+        " Each column but Gowalla's is a mean of three to six splits. Gowalla is a wide catalogue"
+        " of places that people visited."
+    )
+    nb.show(parts_earned(means, "no ceiling", "precision"), caption, formats="+z.1%")
+    caption = "**Hits on the tail** under the default ceiling, against those of the whole blend."
+    nb.show(parts_earned(means, "default", "hits_tail"), caption, formats="+z.0%")
 
 
 def curves(results: pd.DataFrame, *swept: str) -> pd.DataFrame:
@@ -146,3 +69,61 @@ def precision_at(curve: pd.DataFrame, worst_recall: float) -> float:
     """
     mirrored = curve.assign(value=np.arange(len(curve)), ci=-curve["worst_recall"])
     return float(reach(mirrored, [-worst_recall])[0])
+
+
+def duel(ceilings: pd.DataFrame, discounts: pd.DataFrame) -> pd.DataFrame:
+    """For each base: the best worst band of each rule, and their precision at the discount's."""
+    ours, theirs = curves(ceilings, "target_ci"), curves(discounts, "damping", "discount")
+    rows = {}
+    for base in ours.index.unique("method").intersection(theirs.index.unique("method")):
+        ceiling, discount = ours.loc[base], theirs.loc[base]
+        best = discount.iloc[discount["worst_recall"].fillna(0).argmax()]
+        rows[style.label(base)] = {
+            ("best worst recall", "ceiling"): ceiling["worst_recall"].max(),
+            ("best worst recall", "discount"): best["worst_recall"],
+            ("precision at the discount's", "ceiling"): precision_at(ceiling, best["worst_recall"]),
+            ("precision at the discount's", "discount"): best["precision"],
+        }
+    return pd.DataFrame(rows).T.rename_axis("base")
+
+
+@style.styled
+def duel_figure(ceilings: pd.DataFrame, discounts: pd.DataFrame) -> Figure:
+    """For each base, precision against CI and against the worst band's recall."""
+    ours, theirs = curves(ceilings, "target_ci"), curves(discounts, "damping", "discount")
+    bases = ours.index.unique("method").intersection(theirs.index.unique("method"))
+    figure, axes = style.subplots(
+        2, len(bases), height=5.6, sharex="row", sharey=True, squeeze=False
+    )
+    for row, metric in zip(axes, ["ci", "worst_recall"], strict=True):
+        for ax, base in zip(row, bases, strict=True):
+            by_damping = theirs.loc[base].groupby("damping")
+            for (damping, curve), look in zip(by_damping, cycle(["sr", "iip", "ratio"])):
+                label = f"Discount, damping {damping:g}"
+                ax.plot(metric, "precision", data=curve, **style.line(look, label=label))
+            ax.plot(
+                metric, "precision", data=ours.loc[base], **style.line("balanced", label="Ceiling")
+            )
+            ax.set_title(style.label(base))
+        row[0].set_ylabel("Precision")
+        row[len(row) // 2].set_xlabel(frontier.AXES[metric])
+    axes[0, 0].set(xlim=(-0.2, None), ylim=(0, None))
+    frontier.legend(figure, list(axes[0, 0].lines))
+    return figure
+
+
+def show_duels(ceilings: pd.DataFrame, discounts: pd.DataFrame) -> None:
+    """Each base under a ceiling and under a discount: as curves, and at their most even."""
+    data = nb.name(ceilings.attrs["dataset"])
+    nb.figure(
+        duel_figure(ceilings, discounts),
+        f"Precision on {data}, against CI (top) and against recall in the worst band (bottom)."
+        " Each curve runs from no ceiling or discount to a strong one.",
+        alt="Two rows of panels, one for each base, with curves for the ceiling and the discounts.",
+    )
+    caption = (
+        f"On {data}: the highest worst recall that each rule reaches, and the precision of both"
+        " where the discount reaches its own. The discount is chosen on the test links, which"
+        " favours it."
+    )
+    nb.show(duel(ceilings, discounts), caption, formats=".3f")

@@ -1,6 +1,6 @@
 """The book's own studies. `nichelib.table` finds them through this module's entry point."""
 
-from nichebook import balanced, one_idea, zeng_readings, zh_studies
+from nichebook import ablation, one_idea, zeng_readings, zh_studies
 from nichebook.comparison import experiments as comparison
 from nichebook.front import viewers
 from nichebook.lasting import ceiling
@@ -9,7 +9,7 @@ from nichebook.readings import experiments as readings
 from nichebook.scorecard import bootstrap
 
 MODULES = (
-    balanced,
+    ablation,
     one_idea,
     zeng_readings,
     comparison,

@@ -44,7 +44,7 @@ def run(arguments: Namespace) -> None:
     with saying_logs():  # `balanced` logs what it expects of its lists.
         lists = model.fit(data).recommend(n, users, profiles=profiles, exclude=exclude, fill=fill)
     if short := np.count_nonzero((lists.items >= 0).sum(axis=1) < n):
-        remedy = "" if fill else ". --fill popular tops them up"
+        remedy = "" if fill else ". See --fill"
         say(f"lists shorter than {n}, for want of candidates: {short:,}{remedy}")
     table = lists.to_frame()
     # A program expects four columns, so titles come unasked only where a person reads them.
@@ -72,7 +72,7 @@ def user_ids(words: list[str], data: Ratings) -> list[str]:
     ids = []
     for word in words:
         ids += [word] if word in data.users else word.split(",")
-    return ids
+    return [user for user in ids if user] or words
 
 
 def known_users(ids: list[str], data: Ratings) -> list[str]:

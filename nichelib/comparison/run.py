@@ -160,7 +160,8 @@ def curve(label: str, model: Method, target_ci: float, first: int = 0) -> Settin
     >>> curve("uup", method("uup"), 0.25)["uup:b=8"], list(curve("uup:b=1", method("uup"), 0.25))
     ((8, UUP(k=20, b=8)), ['uup:b=1'])
     """
-    own = model.method if isinstance(model, Discounted) else model
+    # A damping asks for a curve along the discount, whatever the method's own knob.
+    own = model.method if isinstance(model, Discounted) and not model.damping else model
     if not own.knob or re.search(rf"[:,] *{own.knob} *=", f"{label} {name_of(model)}"):
         return {label: (np.nan, model)}
     grid = sorted({*own.grid, target_ci})[::-1] if isinstance(own, Balanced) else list(own.grid)

@@ -98,7 +98,7 @@ class Method(Part):
     knob: ClassVar[str | None] = "discount"
     grid: ClassVar[Sequence[float]] = (0, 0.15, 0.3, 0.45, 0.6, 0.75, 0.9, 1.1)
     personal = True
-    needs_times: ClassVar[bool] = False
+    needs_times = False
 
     def __init_subclass__(cls) -> None:
         if "label" not in vars(cls):
@@ -186,14 +186,7 @@ def recommend_all(
     <top-10 lists for 600 users of sample>
     """
     given = list(methods)
-    check_number("n", n, 1, 2**31, whole=True)
-    trains = {getattr(model, "train", None) for model in given}
-    if len(trains) != 1 or None in trains:
-        raise NichelibError(
-            "Call fit(train), or fit_all(methods, train), before asking for lists, and again "
-            "after changing a parameter."
-        )
-    train = given[0].train
+    train = require_ready(given, n)
     excluded = () if exclude is None else excluded_columns(train, exclude)
     is_new = profiles is not None
     source = aligned(profiles, train, may_be_empty=fill is not None) if is_new else train
@@ -207,12 +200,29 @@ def recommend_all(
     is_fitted = getattr(fill, "train", None) is train
     filler = fill if isinstance(fill, Method) and is_fitted else nichelib.method(fill).fit(train)
     is_known, found = rows < source.shape[0], []
+    if filler.personal and not is_known.all():
+        raise NichelibError(
+            f"{filler.label} needs a user's links, so it cannot fill an unknown user's list. "
+            "Fill from popular or trending."
+        )
     for own in ranked(given, source, rows[is_known], n, None, excluded, is_new):
         lists = with_empty_lists(own, everyone, rows)
         short = rows[lists.items[:, -1] < 0]
         (spare,) = ranked([filler], everyone, short, n, None, excluded, everyone is not train)
         found.append(topped_up(lists, spare))
     return found
+
+
+def require_ready(methods: Sequence[Method], n: int) -> Ratings:
+    """The training set of methods that can make lists of `n` together. Others are refused."""
+    check_number("n", n, 1, 2**31, whole=True)
+    trains = {getattr(model, "train", None) for model in methods}
+    if len(trains) != 1 or None in trains:
+        raise NichelibError(
+            "Call fit(train), or fit_all(methods, train), before asking for lists, and again "
+            "after changing a parameter."
+        )
+    return methods[0].train
 
 
 def ranked(

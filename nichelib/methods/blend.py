@@ -33,7 +33,8 @@ METHODS = (
     Sequel(),
     Trending(),
 )
-UNIT_USERS = 128  #: a method's unit is the deviation of its scores for this many users
+UNIT_USERS = 64  #: each method's origin and unit are set from its scores for this many users
+UNIT = 0.1  #: of a usual top score. Arsinh is straight below the unit, and a logarithm above it.
 EXAMPLE_LINKS = 20_000  #: the regression learns from users who have about this many to find
 PRIOR_LINKS = 2  #: an item's means start from a few average links, which steadies rare items
 
@@ -49,22 +50,22 @@ class Features:
         sample = Block(self.train, shuffled_rows(self.train.degrees > 0)[:UNIT_USERS])
         is_known = self.train.popularity > 0
         with one_blas_thread():
-            self.units = [deviation(dense_scores(sample, each)[:, is_known]) for each in methods]
+            self.scales = [scale_of(dense_scores(sample, each)[:, is_known]) for each in methods]
         self.of_items = describe(self.train)
 
     def of(self, block: Block, depth: int) -> tuple[np.ndarray, np.ndarray]:
         """The shortlists, users × places; and their features, features × users × places."""
         scores = [dense_scores(block, method) for method in self.methods]
         total = np.zeros(block.links.shape, np.float32)
-        for each, unit in zip(scores, self.units, strict=True):
+        for each, (_, unit) in zip(scores, self.scales, strict=True):
             total += each / unit
         items, _ = self.ranges.shortlists(block, total, depth)
 
         features = []
         cells = items + total.shape[1] * np.arange(len(block))[:, None]
-        for each, unit in zip(scores, self.units, strict=True):
-            listed = np.where(items >= 0, each.take(cells), 0)
-            features.append(np.arcsinh(listed / unit))  # It tames the largest scores.
+        for each, (origin, unit) in zip(scores, self.scales, strict=True):
+            listed = np.where(items >= 0, each.take(cells), origin)
+            features.append(np.arcsinh(np.nan_to_num((listed - origin) / unit)))
         activity = np.log1p(np.diff(block.links.indptr))
         features.append(np.broadcast_to(activity[:, None], items.shape))
         features += [feature.take(items) for feature in self.of_items]
@@ -78,10 +79,20 @@ def dense_scores(block: Block, method: Method) -> np.ndarray:
     return scores.toarray() if issparse(scores) else scores
 
 
-def deviation(scores: np.ndarray) -> float:
-    """The standard deviation of the finite scores, or 1 if they do not vary."""
-    finite = scores[np.isfinite(scores)]
-    return float(finite.std()) if finite.size and np.ptp(finite) else 1.0
+def scale_of(scores: np.ndarray) -> tuple[float, float]:
+    """An origin and a unit for users × items of scores on any scale.
+
+    The origin is the median score. The unit is a share of the lead that users' top scores have.
+
+    >>> scale_of(np.array([[5, 5, 5, 25, -np.inf]]))
+    (5.0, 2.0)
+    """
+    finite = np.isfinite(scores)
+    if not finite.any():
+        return 0.0, 1.0
+    origin = float(np.median(scores[finite]))
+    leads = np.sort(np.where(finite, scores - origin, 0))[:, -DEPTH:]
+    return origin, UNIT * float(leads[leads > 0].mean()) if (leads > 0).any() else 1.0
 
 
 class Blend(Method):
@@ -102,8 +113,8 @@ class Blend(Method):
         if not members:
             raise NichelibError("Give blend a method that needs no times, such as ease.")
         self.depth = DEPTH
-        checked = [member.for_validation(train, self._shared) for member in members]
-        self.validation = Features(checked, self.item_features)
+        first_fits = [member.for_validation(train, self._shared) for member in members]
+        self.first = Features(first_fits, self.item_features)
         self.features = Features([self.use(member) for member in members], self.item_features)
         self.regression = self.regress(self.use(Validation()))
         self.deeper: dict[int, Blend] = {}
@@ -121,7 +132,7 @@ class Blend(Method):
         rows = validation.rows_with(EXAMPLE_LINKS)
 
         def work(span: slice) -> tuple[np.ndarray, np.ndarray]:
-            return self.validation.of(Block(validation.rest, rows[span]), DEPTH)
+            return self.first.of(Block(validation.rest, rows[span]), DEPTH)
 
         blocks = in_blocks(work, len(rows), self.width(), "Shortlists")
         items = np.vstack([items for items, _ in blocks])
@@ -132,7 +143,7 @@ class Blend(Method):
     def for_validation(self, train: Ratings, shared: Shared) -> Method:
         """Its methods were fitted without the validation links already, and its weights stay."""
         twin = copy(fitted(self, train, shared))
-        vars(twin).update(features=twin.validation, train=twin.validation.train, deeper={})
+        vars(twin).update(features=twin.first, train=twin.first.train, deeper={})
         return twin
 
     def for_length(self, n: int) -> Method:

@@ -43,7 +43,9 @@ class DAN(Method):
     lam: float = parameter(0.05, "further ridge penalty for each link of an item", 0, 1e6)
     l2: float = parameter(30.0, "ridge penalty", 1e-3, 1e12)
     rated: float = parameter(0.0, "weight of rating values, which the paper does not use", 0, 10)
-    items: int = parameter(1_000_000, "only so many of the most popular items get a score", 1)
+    items: int | None = parameter(
+        None, "if given, only so many top items get a score", 1, whole=True
+    )
 
     def learn(self, train: Ratings) -> None:
         by_popularity = np.argsort(-train.popularity, kind="stable")

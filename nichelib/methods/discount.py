@@ -20,9 +20,16 @@ class Discounted(Method):
     With no damping, the rarest items gain the most by far, and a strong discount lists only them.
     """
 
+    #: A damped discount needs higher powers than a plain one, so its curve has a grid of its own.
+    grid = 0, 0.15, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.15, 1.35, 1.6, 2, 2.5, 3.2, 4
+
     method: Method
     discount: float = parameter(0.0, "power of popularity that divides positive scores", 0, 4)
     damping: float = parameter(0.0, "added to popularity before the discount", 0, 1e9)
+
+    @property
+    def needs_times(self) -> bool:  # type: ignore[override]
+        return self.method.needs_times
 
     def learn(self, train: Ratings) -> None:
         self.base, self.personal = self.use(self.method), self.method.personal

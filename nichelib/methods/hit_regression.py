@@ -11,6 +11,7 @@ from nichelib._engine.resources import one_blas_thread
 
 MISSES = 40_000  #: it learns from every hit and about this many misses; more add little but time
 PENALTY = 200  #: L2. It keeps the weight of a product small, unless many hits attest it.
+TOLERANCE = 3e-3  #: on the gradient; a further step of the solver changes next to no list
 LINEAR_SCALE = 3  #: a feature on its own is made this much larger, and so is penalised less
 LEAST_SPREAD = 0.05  #: added to each deviation, so that a nearly constant feature stays small
 FEWEST_HITS = 30  #: with fewer, nothing is learnt, and the first feature ranks alone,
@@ -43,7 +44,7 @@ class HitRegression:
         z = self.standardised(examples)
         first, second = np.triu_indices(len(z))
         terms = np.vstack([LINEAR_SCALE * z, z[first] * z[second]])
-        model = LogisticRegression(C=1 / PENALTY, solver="newton-cholesky", tol=1e-3)
+        model = LogisticRegression(C=1 / PENALTY, solver="newton-cholesky", tol=TOLERANCE)
         with one_blas_thread():
             weights = model.fit(terms.T, is_hit).coef_[0]
         self.a = LINEAR_SCALE * weights[: len(z), None]

@@ -19,10 +19,12 @@ P = TypeVar("P", bound="Part")
 Shared = dict[Hashable, tuple[Any, Any]]
 
 
-def parameter(default: float | None, about: str, low: float = -inf, high: float = inf) -> Any:
+def parameter(
+    default: float | None, about: str, low: float = -inf, high: float = inf, whole: bool = False
+) -> Any:
     """A numeric parameter and its range. It takes whole numbers if `default` is an int.
 
-    With a default of None, it may be left out.
+    With a default of None it may be left out, and `whole` asks for whole numbers.
 
     >>> import nichelib as nl
     >>> class Damped(nl.Method):
@@ -30,7 +32,7 @@ def parameter(default: float | None, about: str, low: float = -inf, high: float 
     >>> Damped(), Damped(damping=1)
     (Damped(damping=0.5), Damped(damping=1))
     """
-    about_it = {"about": about, "range": (low, high), "whole": isinstance(default, int)}
+    about_it = {"about": about, "range": (low, high), "whole": whole or isinstance(default, int)}
     return field(default=default, metadata=about_it)
 
 

@@ -29,7 +29,7 @@ def aligned(profiles: Any, train: Ratings, may_be_empty: bool = False) -> Rating
     """The profiles, with the training set's columns and its rule for what is liked.
 
     Items that it lacks are left out. A link with no rating counts as an average liked one.
-    A profile with no item left is reported, unless it `may_be_empty`.
+    A profile that loses all of its items is reported. One may have none if it `may_be_empty`.
 
     >>> train = Ratings.from_links(["u", "u", "v"], ["a", "b", "c"], [5, 2, 4], liked_from=4)
     >>> aligned({"new": ["c", "z"]}, train).matrix.toarray().tolist()
@@ -49,13 +49,13 @@ def aligned(profiles: Any, train: Ratings, may_be_empty: bool = False) -> Rating
     found = locate(train.items, profiles.items)
     new = replace(profiles, items=pd.Index(np.where(found < 0, -1 - np.arange(len(found)), found)))
     new = new.among(new.users, pd.RangeIndex(train.shape[1]))
-    lost = new.users[new.degrees == 0]
-    if len(lost) and not may_be_empty:
+    had_items = profiles.degrees > 0 if may_be_empty else True
+    if len(lost := new.users[(new.degrees == 0) & had_items]):
         text = (
             f"No item of the profile of {lost[0]!r} is in the training set, whose item ids look "
             f"like {train.items[:3].tolist()}."
         )
-        if len(lost) == len(new.users):
+        if len(lost) == len(new.users) and not may_be_empty:
             raise NichelibError(text)
         warnings.warn(f"{text} Such profiles get no personal list: {len(lost):,}.", stacklevel=4)
     matrix = new.links if train.liked_from is None else new.matrix

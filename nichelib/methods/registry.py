@@ -84,7 +84,7 @@ def method(spec: str | Method, **given: Any) -> Method:
     """A method by name, or a copy of one. Parameters follow a colon, or are keywords.
 
     Any method takes `discount` and `damping`, your own included. A base's own parameters start
-    with "base.". A blend's `methods` are a list, or names joined by "+".
+    with "base.". A blend's `methods` are a list, or text such as "ease+rp3beta:k=50;beta=0.3".
 
     >>> method("iip:b=2", k=50)
     IIP(k=50, b=2)
@@ -115,8 +115,9 @@ def method(spec: str | Method, **given: Any) -> Method:
         choices += [f"base.{key}" for key in parameters(given["base"])]
     if isinstance(model, blend.Blend) and "methods" in given:
         members = given["methods"]
-        members = members.split("+") if isinstance(members, str) else listed(members)
-        given["methods"] = tuple(method(member) for member in members)
+        if isinstance(members, str):
+            members = members.replace(";", ",").split("+")
+        given["methods"] = tuple(method(member) for member in listed(members))
     for key in given.keys() - {*known, *DISCOUNT_PARAMETERS}:
         raise unknown(f"parameter of {name_of(model)}", key, choices)
     for key in given.keys() & known:
@@ -126,9 +127,11 @@ def method(spec: str | Method, **given: Any) -> Method:
 
 
 def discounts_of(model: discount.Discounted) -> dict[str, float]:
-    """Its discount, and its damping if it has any."""
-    damping = {"damping": model.damping} if model.damping else {}
-    return damping | {"discount": model.discount}
+    """Its damping if it has any, and its discount unless a damping waits for one."""
+    if not model.damping:
+        return {"discount": model.discount}
+    discounts = {"damping": model.damping, "discount": model.discount}
+    return {name: value for name, value in discounts.items() if value}
 
 
 def name_of(model: Method) -> str:
@@ -156,7 +159,7 @@ def spelt(value: Any) -> tuple[str, list[str]]:
     if isinstance(value, int | float | str | None):
         return str(value).removesuffix(".0"), []
     if isinstance(value, tuple) and all(isinstance(each, Method) for each in value):
-        return "+".join(map(name_of, value)), []
+        return "+".join(map(name_of, value)).replace(",", ";"), []
     if not isinstance(value, Method):
         return getattr(value, "__name__", type(value).__name__), []
     if isinstance(value, discount.Discounted):

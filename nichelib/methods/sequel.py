@@ -41,8 +41,10 @@ class Sequel(Method):
     def learn(self, train: Ratings) -> None:
         if train.times is None:
             raise NichelibError(f"sequel needs times, and {train.name} has none. Use item-knn.")
-        # All histories in one line: user by user, and each in order of time.
-        order = np.lexsort([train.times, row_of_entries(train.matrix)])
+        # All histories in one line: user by user, and each in order of time. Links of the same
+        # time come in a random order, or a day's basket would run from low ids to high ones.
+        random_draw = np.random.default_rng(0).random(train.n_links)
+        order = np.lexsort([random_draw, train.times, row_of_entries(train.matrix)])
         items, is_liked = train.matrix.indices[order], train.is_liked[order]
         history_ends = np.repeat(train.matrix.indptr[1:], train.degrees)
         size, positions = train.shape[1], np.arange(train.n_links)

@@ -19,7 +19,10 @@ ITEMS_PER_DIRECTION = 32  #: a wider catalogue holds more tastes
 LINKS_PER_DIRECTION = 1000  #: but a direction that rests on fewer links is noise
 FEWEST_DIRECTIONS = 16  #: even a small set holds some
 MOST_WORK = 500_000_000  #: directions × links: the decomposition then takes some ten seconds
-POWER_STEPS = 3  #: of the randomised decomposition; more give steadier lists, but no better ones
+#: Power steps of the randomised decomposition. More give lists that are no better, but steadier
+#: from one fit to the next. So it takes as many as `STEPS_WORK` pays for, within this range.
+POWER_STEPS = 3, 12
+STEPS_WORK = 100_000_000  #: steps × directions × links: about a tenth of a second
 
 
 def unit_rows(points: np.ndarray) -> np.ndarray:
@@ -43,9 +46,12 @@ class Spectral(Method):
         rank = min(self.rank or self.usual_rank(train), train.shape[0], len(known))
         self.points = np.zeros((train.shape[1], rank), np.float32)
         if rank:
+            steps = int(np.clip(STEPS_WORK // (rank * train.n_links), *POWER_STEPS))
             with one_blas_thread():
-                options = {"n_iter": POWER_STEPS, "flip_sign": False, "random_state": 0}
-                self.points[known] = randomized_svd(r[:, known], rank, **options)[2].T
+                _, _, vt = randomized_svd(
+                    r[:, known], rank, n_iter=steps, flip_sign=False, random_state=0
+                )
+            self.points[known] = vt.T
         self.points *= power(train.popularity, POPULAR_POWER)[:, None]
         self.directions = unit_rows(self.points)
 

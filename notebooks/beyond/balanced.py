@@ -11,37 +11,40 @@
 #
 # <a id="balanced"></a>
 #
-# > **Our claim.** Say how much popularity bias you accept. One weight for each popularity then
-# > steers any model's lists to it, from the rarest items to the most popular. It costs less
-# > precision than the same model's discount does. The nearest alternative is [DAN](#dan).
+# > **Our claim.** Say how much popularity bias you accept, and ten weights steer any model's lists
+# > to it, with no tuning. The lists serve their worst band of popularity better than a discount's
+# > do, and push no rare item on everyone. At the same bias they are *not* more precise than a
+# > well-tuned discount.
 #
 # Every method so far has a parameter, $b$ or $\lambda$ or a discount, whose effect you learn only
 # by trying it. The parameter of `balanced` is the effect itself. `target_ci` is a ceiling on the
-# [concentration index](#zh-sec-3) (CI) of the hits. Here we put EASE under a ceiling of 0.1.
-# One small test set lands near it, a little over or under.
+# [concentration index](#zh-sec-3) (CI) of the hits.
+#
+# The method has two parts, and you can read either alone. The **ceiling** puts weights on the
+# scores of any model, which we call its *base*. The [**blend**](#blend) is the default base.
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 import warnings
 
 import numpy as np
-import pandas as pd
 from scipy.optimize import linprog
 
 import nichelib as nl
-from nichebook import balanced as goals
+from nichebook import ablation
+from nichebook import balanced as exhibits
 from nichebook import notebook as nb
-from nichebook.comparison.experiments import by_band, contests, recall_rarest
-from nichebook.plots import balanced as plots
+from nichelib.methods import Block
 from nichelib.methods.balanced import TargetMissed, target_curve
-from nichelib.plots import style
+from nichelib.splits import split_validation
 
 warnings.simplefilter("ignore", TargetMissed)  # The tables show what was reached.
 
-# %%
-train, test = nl.split_liked(nl.load("sample"))
-model = nl.method("balanced", base="ease", target_ci=0.1).fit(train)
-found = nl.evaluate(model.recommend(20), train, test)
-print(f"precision {found['precision']:.3f}, CI {found['ci']:.2f}")
+# %% tags=["parameters"]
+# The findings in the text are for these settings. The exhibits follow yours.
+DATA = "ml-1m"
+N = 20
+TARGET = 0.25
+SPLITS = [300, 301, 302]
 
 # %% [markdown]
 # ## A mean is not enough
@@ -59,8 +62,8 @@ print(f"precision {found['precision']:.3f}, CI {found['ci']:.2f}")
 #
 # $$ D(x) = x - 3t\, x\, (1 - x) . $$
 #
-# At $t = 0$ every band is due a tenth. Past $t = \pm 1/3$ the line meets zero, and stays there.
-# At $t = 1$ nothing is due, so there is no ceiling.
+# At $t = 0$ every band is due a tenth. Past $t = 1/3$ the line meets zero, and the rarest links are
+# due nothing. At $t = 1$ there is no ceiling. `target_curve` gives $D$ for any $t$.
 #
 # ## A ceiling is a set of prices
 #
@@ -89,11 +92,207 @@ print(f"precision {found['precision']:.3f}, CI {found['ci']:.2f}")
 # which is the largest possible. Other lists that meet the ceiling have no more hits than their
 # own $\mathcal{L}$.
 #
-# Let us check that on 200 users, six items in three bands, and lists of two. We raise the weight
-# of a band that gets less than its due, and lower that of a band that gets more. Then we ask a
-# linear programme for the best that any lists could do.
+# A [discount](#discount) is a guess at $w$ with one or two parameters. A ceiling measures $w$.
+#
+# ## A ceiling in twenty lines
+#
+# We cannot see the test links, so we hide some training links and aim at those. These are the
+# *validation links*. EASE's scores stand in for the chances $p$. In each round, a band that gets
+# less than its due has its weight raised, and one that gets more has it lowered.
 
 # %%
+train, test = nl.split_liked(nb.load(DATA), seed=SPLITS[0])
+rest, validation = split_validation(train)
+users = np.arange(train.shape[0])
+
+
+def scores_from(ratings):
+    scores = nl.method("ease").fit(ratings).scores(Block(ratings, users))
+    return np.where(ratings.links.toarray(), -np.inf, scores)  # Seen items are out.
+
+
+band = nl.metrics.bands(rest.popularity, validation.popularity)  # each item's, from 0 to 9
+due = np.diff(target_curve(np.linspace(0, 1, 11), TARGET))
+scores, is_wanted = scores_from(rest), validation.links.toarray()
+w = np.ones(10)
+for step in 3 / np.arange(3, 18):  # The steps shrink, so that the weights settle.
+    listed = np.argpartition(-scores * w[band], N)[:, :N]
+    is_hit = np.take_along_axis(is_wanted, listed, axis=1)
+    hits = np.bincount(band[listed].ravel(), is_hit.ravel(), minlength=10)
+    got = hits / hits.sum()
+    w *= np.exp(step * (due - got) / (due + got + 1e-9))
+
+worth = scores_from(train) * w[band]
+listed = np.argsort(-worth)[:, :N]
+ours = nl.Lists(train, users, listed, np.take_along_axis(worth, listed, axis=1), N)
+print("weights, from the rarest band:", (w / w[-1]).round(1))
+
+# %% [markdown]
+# **Those lines nearly equal the library.** On MovieLens 1M they land within 0.02 of its CI, and
+# within 3% of its precision.
+
+# %%
+model = nl.method("balanced", base="ease", target_ci=TARGET).fit(train)
+lists = {
+    "EASE alone": nl.method("ease").fit(train).recommend(N),
+    "the twenty lines": ours,
+    "the library": model.recommend(N),
+}
+exhibits.show_lists(lists, test)
+print(model.forecast(N))
+
+# %% [markdown]
+# ## What the library adds
+#
+# <a id="balanced-steps"></a>
+#
+# The twenty lines need positive scores, and thousands of validation hits. On sparse ratings they
+# would pay any price for a band that no list can reach. These are the library's steps in full.
+#
+# 1. **Fit the base twice:** first without the validation links, and finally with them.
+#    `split_validation` cuts those as the test set was cut. It drops links to an item that nobody
+#    else has.
+# 2. **Draw up shortlists.** Each user gets the base's 30 best unseen items from each of six ranges
+#    of popularity, or $N$ if that is more. The ranges end at 5, 15, 30, 50 and 75% of the links.
+#    Only these items can be listed.
+# 3. **Turn scores into chances.** A score counts only by its rank among all shortlisted scores of
+#    its fit, put as a normal deviate. So its scale does not matter. The other two features are
+#    $\log(1 + k)$ and $\log(1 + \kappa)$, for the user's links and the item's. A logistic
+#    regression on the three, their squares and their products learns $p$ from the validation hits.
+# 4. **Forecast the hits** that some weights would give. In each fit, sum the chances of the listed
+#    items, for users who have validation links. Take the mean of the two fits. Then multiply each
+#    band by its real validation hits over those that the first fit promised. That ratio is
+#    steadied by adding 30 hits to both sides.
+# 5. **Find the shape.** Run 12 rounds of the loop above on the forecast, with steps of 6/3, 6/4 and
+#    so on. An item's $\log w$ is read off a straight line between the middles of the bands. After
+#    each round, neighbouring bands whose weights rise with popularity share their mean. Then $w$
+#    is scaled so that the average hit weighs 1, and cut off at 5. A band that is still short at
+#    that price is out of reach, and gets no more.
+# 6. **Limit exposure.** An item that under 5% of the users have may be in 5% of the lists, or in as
+#    many as with no ceiling. While it is in more, its own weight is lowered. Long lists from few
+#    items need more room, so the limit is never under $2N$ over the number of items.
+# 7. **Set the strength.** Use $w^\theta$, with step 6 applied to it. Start at $\theta = 1$, and
+#    raise it, to 3 at most, until the forecast CI is one standard error under the target. For $m$
+#    validation hits that is $0.55 / \sqrt{m}$. If the forecast gives up more than `max_loss` of
+#    the hits with no weights, lower $\theta$ until it does not.
+#
+# The final lists rank the final fit's chances by those weights. An item takes the $F$ of the items
+# that held the same share of all links in the first fit.
+#
+# ## A default that a shop could ship
+#
+# <a id="balanced-default"></a>
+#
+# CI is a matter of shares. Throwing popular hits away lowers it as surely as finding niche ones.
+# So with no `target_ci`, `balanced` aims at 0.25 but gives up at most 15% of the expected hits.
+# A target that you give is held, whatever it costs.
+#
+# @@DEFAULT@@
+
+# %%
+recorded = ablation.recorded(nb.table)
+exhibits.show_trades(recorded)
+
+# %% [markdown]
+# ## A ceiling against a discount
+#
+# We give three bases a ceiling, and then a discount, with and without [damping](#discount).
+
+# %%
+bases = ["sr", "ease", "blend"]
+metrics = ["precision", "ci", "worst_recall", "max_niche_share"]
+shared = {"n": N, "splits": SPLITS, "metrics": metrics}
+
+methods = {base: nl.method("balanced", base=base) for base in bases}
+ceilings = nl.experiment(DATA, methods, sweep={"target_ci": [1, 0.4, 0.25, 0.1, 0]}, **shared)
+
+sweep = {"damping": [0, 20], "discount": [tenths / 10 for tenths in range(13)]}
+discounts = nl.experiment(DATA, bases, sweep=sweep, **shared)
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+nb.source(ceilings, "balanced-ceilings", tolerance=1e-3)
+nb.source(discounts, "balanced-discounts", tolerance=1e-3)
+
+# %% [markdown]
+# @@DUEL@@
+
+# %%
+exhibits.show_duels(ceilings, discounts)
+
+# %% [markdown]
+# [The next chapter](frontier.ipynb) tunes the damping for every baseline, on four data sets.
+#
+# ## The blend
+#
+# <a id="blend"></a>
+#
+# `blend` is an ordinary method, made of ordinary methods. Each has one setting for all data sets.
+#
+# | method | what it scores |
+# | --- | --- |
+# | [`dan`](#dan) | the 4,000 most popular items, by regression on the profile |
+# | [`rp3beta`](#rp3beta) | the ends of short walks, which reach the rarest items too |
+# | [`item-knn`](#item-knn) with $k = 5$ | only the closest ties, such as the next book of a series |
+# | `spectral` | the cosine of user and item along the [main directions](#cite-halko2011) |
+# | `sequel`, on dated ratings | what others liked soon after the user's latest items |
+# | `trending`, on dated ratings | what is popular this week |
+#
+# Each method's scores are counted from their median, in tenths of a usual top score. Their sum
+# draws up shortlists, as in step 2. A logistic regression, as in step 3, then learns the chance of
+# a hit. It sees the arsinh of each score, the user's number of links, and three facts about the
+# item. Those are its popularity, how active its users are, and the share of them who liked it.
+#
+# @@ABLATION@@
+
+# %%
+exhibits.show_ablation(recorded)
+
+# %% [markdown]
+# We chose the parts and their settings on other splits of these same data sets, and on earlier
+# periods. We revised the blend once after a first look at the splits shown here. So expect a little
+# less on your own ratings.
+#
+# ## Limits
+#
+# <a id="balanced-limits"></a>
+#
+# - **The ceiling is about the hits of all users together.** It says nothing of one user's list.
+#   Items that you `exclude`, and places that you `fill`, are not allowed for. Nor are new
+#   profiles that are unlike the known users.
+# - **It is a forecast.** The future must resemble the validation links. After a change of fashion,
+#   CI [can land far from the target](#lasting-ceiling). The gain in niche hits is the roughest
+#   figure, and tends to be too high after a random split.
+# - **It is about items that have a training link.** No list can hold any other. If a share $c$ of
+#   your test links goes to such items, `evaluate` counts them, and gives $c + (1 - c)\,\mathrm{CI}$.
+# - **A band is a tenth of the links.** The rarest band holds most of the catalogue, and its hits
+#   fall mostly on its better-known items.
+# - **The base is fitted twice,** so it must learn in its `learn`. Scores that were worked out
+#   beforehand have seen the validation links.
+#
+# ## Credit
+#
+# The parts are not new. DAN's regression is [Steck's (2019)](#cite-steck2019). Blending models with
+# weights that depend on the user and the item is the idea of [Sill et al. (2009)](#cite-sill2009).
+# [Agarwal et al. (2012)](#cite-agarwal2012) use prices to meet overall constraints with personal
+# recommendations. Our part is to treat Zhang and Hurley's curve as such a constraint.
+#
+# ## Exercises
+#
+# **Exercise 1.** Do the first 5 places of a list of 20 keep to the ceiling? Predict the direction
+# of the miss, then check, and put it right.
+
+# %% jupyter={"source_hidden": true} tags=["solution"]
+# Popular items lead a list and niche ones fill it up. Asked for 5, the model finds new weights.
+for n in (20, 5):
+    first_five = model.recommend(n).top(5)
+    print(f"asked for {n}: CI {nl.evaluate(first_five, train, test)['ci']:+.2f} in the first 5")
+
+# %% [markdown]
+# **Exercise 2.** Check that no other lists do better. Make up chances for 200 users and six items
+# in three bands, and find the weights for lists of two. Then ask a linear programme for the most
+# hits that any lists could have under the same ceiling.
+
+# %% jupyter={"source_hidden": true} tags=["solution"]
 band = np.array([0, 0, 1, 1, 2, 2])
 p = np.random.default_rng(0).random((200, 6)) * np.array([0.1, 0.2, 0.4])[band]
 due = np.diff(target_curve([0, 1 / 3, 2 / 3, 1], target_ci=0.1))
@@ -111,176 +310,3 @@ print("weights", (w / w[2]).round(1))
 print("shares", (hits / hits.sum()).round(2), "due", due.round(2))
 print(f"hits: {hits.sum():.0f} by the rule, {-best.fun:.0f} at best")
 assert abs(hits.sum() + best.fun) < 0.01 * hits.sum()
-
-# %% [markdown]
-# A [power discount](#discount) multiplies a score by $\kappa^{-d}$, where $\kappa$ is the item's
-# popularity. That is a guess at $w$. It keeps rising among the rarest items, so a strong one fills
-# the lists with items that almost nobody wants.
-#
-# ## From scores to chances
-#
-# The rule needs chances, and a model gives only scores. We call that model the *base*. `fit` does
-# four things with it.
-#
-# 1. **Hold out validation links,** in the way that the test set was cut. On dated ratings that
-#    were not cut, these are each user's latest links. The base is fitted with and without them.
-# 2. **Draw up shortlists.** A user's shortlist has the base's 30 best items from each of seven
-#    ranges of popularity. So rare items get in, whatever the scale of the scores.
-# 3. **Learn $p$** by logistic regression on the validation hits. It sees the score, the item's
-#    popularity, the user's activity, the share of likes in their ratings, and products of these.
-# 4. **Find $w$** as we did above, at 14 values of $F$. They lie closer together at the rare end.
-#    No hit may count for more than eight average ones, or a hopeless band would ruin the lists.
-#    If CI is then too high, $w$ is tilted until CI is 1.64 standard errors under the target.
-#
-# The default base gives step 3 several scores in place of one. No setting of it is tuned per data
-# set.
-#
-# | score | what it adds |
-# | --- | --- |
-# | [EASE](#ease), with users and ratings weighed as in [DAN](#dan) | most of the accuracy |
-# | EASE with its weights squared | a few strong ties count for more than many weak ones |
-# | EASE, with the shortlist as the profile | support from the user's other likely items |
-# | the [main directions of taste](#cite-halko2011) | broad interests |
-# | a walk like [RP3β](#rp3beta) | the items past EASE's 4,000 most popular |
-# | with dates: recent links, what people rated next, and what is popular now | time |
-#
-# ## The experiment
-#
-# We give three models a ceiling, and then a discount. They are Zhang and Hurley's SR, Zeng et al.'s
-# method, and EASE. DAN is the strongest baseline of [the next chapter](frontier.ipynb), and has
-# the setting that was chosen there for MovieLens 1M.
-
-# %% tags=["parameters"]
-DATA = "ml-1m"
-N = 20
-SPLITS = [300, 301, 302]
-
-# %%
-metrics = ["precision", "ci", "worst_recall", "recall_tail", "coverage"]
-more = ["upd", "hits_tail", recall_rarest, by_band]
-shared = {"n": N, "splits": SPLITS, "metrics": metrics + more}
-bases = ["sr", "dissimilar", "ease"]
-
-methods = {base: nl.method("balanced", base=base) for base in bases}
-methods |= {name: name for name in ["balanced", "iip", "popular"]}
-sweep = {"target_ci": [1, 0.4, 0.25, 0.1, 0]}
-ceilings = nl.experiment(DATA, methods, sweep=sweep, **shared)
-
-methods = {base: base for base in bases}
-methods["dan"] = "dan:alpha=0,l2=75,rated=0.4"
-sweep = {"discount": [0, 0.1, *(step / 20 for step in range(4, 19))]}
-discounts = nl.experiment(DATA, methods, sweep=sweep, **shared)
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-nb.source(ceilings, "balanced-ceilings", tolerance=5e-4)
-nb.source(discounts, "balanced-discounts")
-AS_BOOK = (DATA, N, SPLITS) == ("ml-1m", 20, [300, 301, 302])
-ours, theirs = goals.curves(ceilings, "target_ci"), goals.curves(discounts, "discount")
-duel = goals.duel(ours, theirs, bases)
-if AS_BOOK:
-    assert (duel["ceiling"] > duel["discount"]).all()
-    nb.say(f"""
-        **The ceiling beats the discount on all three.** Take the rightmost black point of each
-        panel. Straight above it, the ceiling is {duel["ratio"].min():.1f} to
-        {duel["ratio"].max():.1f} times as precise. Part of that gain comes from step 3, which
-        helps with no ceiling too.
-    """)
-nb.figure(
-    plots.duels(ours, theirs, bases),
-    f"Precision against recall in the worst band, on {nb.name(DATA)}. Up and to the right is"
-    " better. Each curve starts at the top left, with no ceiling or no discount.",
-    alt="Three panels, one for each base, each with a curve for the ceiling and for the discount.",
-)
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-rows = goals.fairest(ours, theirs, bases)
-nb.show(
-    rows[[*metrics, "upd"]].rename(columns=style.metric_label),
-    f"On {nb.name(DATA)}: a ceiling of 0, against the discount that is best for the worst band. IIP"
-    " and Popular are at their defaults. [UPD](../../book/reference/metrics.md) is how far"
-    " a list's mix of popularity lies from its user's own.",
-    formats=".3f",
-)
-nb.figure(
-    plots.bands(rows),
-    "Recall by band for some of those rows. A level line means no bias at any popularity.",
-    alt="One line of recall across the ten bands for each of six methods.",
-)
-
-# %% [markdown]
-# ## Does it meet its goals?
-#
-# <a id="balanced-targets"></a>
-#
-# We set these goals after a prototype on the same data, so they are no forecast. The method was
-# developed on other splits of the same ratings. On later ratings there is only one test period,
-# and we saw it during development. Gowalla is a wide catalogue of places that people
-# visited. There we chose on validation links, and looked at the test links twice. ALS is a matrix
-# factorisation from another library, used here as a base.
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-card = [goals.on_movielens(ours, theirs)] if AS_BOOK else []
-card += [goals.on_named_sets(contests(nb.table)), goals.on_later_ratings(nb.table)]
-card = goals.judged(pd.concat([*card, goals.in_benchmarks()]))
-nb.say(f"It meets {(card['verdict'] == 'met').sum()} of these {len(card)} goals.")
-if AS_BOOK:
-    lead = rows.loc["Balanced", "worst_recall"] / rows["worst_recall"]
-    assert 1.1 < lead["DAN, discount"] < 1.4 < lead["EASE, discount"]
-    nb.say(f"""
-        The widest misses are against DAN. The worst band of `balanced` has
-        {lead["EASE, discount"]:.2f} times the recall of EASE's, but only
-        {lead["DAN, discount"]:.2f} times that of DAN's. DAN with a discount is a simpler
-        alternative, if you can tune it.
-    """)
-nb.show(
-    card,
-    "The goals. Rows that start with a ceiling are on MovieLens 1M. DAN has the best discount"
-    " for its worst band. Gowalla and [implicit](https://github.com/benfred/implicit)'s ALS are"
-    " recorded by `make bench`. The Gowalla goals are just above the best published figures that"
-    " we found.",
-    formats={"reached": "z.3f"},
-)
-
-# %% [markdown]
-# ## Limits
-#
-# <a id="balanced-limits"></a>
-#
-# - **The ceiling is about the hits of all users together.** It says nothing of one user's list,
-#   or of exposure. Items that you `exclude` are not allowed for.
-# - **It is a forecast.** The future must resemble the validation links. With few hits, a base that
-#   gives everyone the same list, or a change of fashion, CI can land far from the target.
-# - **Some bands cannot be reached.** No list holds an item without a training link, and an item
-#   with one or two is hard to place. On sparse data the rarest band is full of both, and a ceiling
-#   [can cost most of the hits](#lasting-ceiling). `fit` then warns with `TargetMissed`, and names
-#   the band and its shortfall. `model.reached`, `.bands` and `.expected_ci` say what to expect.
-# - **The base is fitted twice,** so it must learn in its `learn`. Scores that were worked out
-#   beforehand have seen the validation links.
-#
-# ## Credit
-#
-# The parts are not new. The regression is [Steck's (2019)](#cite-steck2019). Blending models with
-# weights that depend on the user and the item is the idea of [Sill et al. (2009)](#cite-sill2009).
-# [Agarwal et al. (2012)](#cite-agarwal2012) use prices to meet overall constraints with personal
-# recommendations. Our part is to treat Zhang and Hurley's curve as such a constraint.
-#
-# ## Exercises
-#
-# **Exercise 1.** Which of the first cell's items get the largest weight? Compare `model.weights`
-# with a power discount's $\kappa^{-0.5}$, from the rarest items to the most popular.
-
-# %% jupyter={"source_hidden": true} tags=["solution"]
-# Both fall with popularity. The discount falls soonest, among the rarest items, and w ends lower.
-kappa = train.popularity
-both = pd.DataFrame({"ceiling": model.weights, "discount": kappa.clip(1) ** -0.5})[kappa > 0]
-print((both / both.max()).groupby(pd.qcut(kappa[kappa > 0], 5), observed=True).mean().round(2))
-
-# %% [markdown]
-# **Exercise 2.** Do the first 5 places of a list of 20 keep to the ceiling? Predict the direction
-# of the miss, then check, and put it right.
-
-# %% jupyter={"source_hidden": true} tags=["solution"]
-# Popular items lead a list and niche ones fill it up. Asked for 5, the model finds new weights.
-for n in (20, 5):
-    lists = model.recommend(n).top(5)
-    print(f"asked for {n}: CI {nl.evaluate(lists, train, test)['ci']:+.2f} in the first 5")

@@ -80,7 +80,7 @@ def test_compare_tries_balanced_at_the_ceiling_that_was_asked_for(run):
 def test_a_missed_target_is_one_line(run):
     err = run("recommend mine.csv --method balanced:target_ci=-1").err
     assert "nichelib: warning: " in err and ".py" not in err
-    assert err.count("balanced expects") == 1
+    assert err.count("In lists of 20, balanced") == 1
 
 
 def test_the_default_says_once_what_it_expects_of_the_length_asked_for(run):
@@ -346,7 +346,7 @@ def test_help_lists_every_method_and_loads_no_heavy_library():
         [sys.executable, "-X", "importtime", *COMMAND[1:], "--help"], capture_output=True, text=True
     )
     assert set(re.findall(r"^  ([\w-]+)", done.stdout, re.MULTILINE)) >= set(METHODS)
-    assert "target_ci=0.25" in done.stdout
+    assert "it aims at 0.25" in done.stdout
     assert "pandas" in done.stderr and not re.search(r" (matplotlib|numba)\b", done.stderr)
 
 

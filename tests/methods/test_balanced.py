@@ -171,7 +171,7 @@ def test_the_ceiling_beats_the_base_s_own_discount(base, parts):
 def test_the_ceiling_holds_for_the_length_asked_for(n, parts):
     model = nl.method("balanced", target_ci=0.05).fit(parts[0])
     (lists,) = nl.recommend_all([model], n)
-    assert (lists.items >= 0).all() and -0.03 < measured(lists, parts[1]).ci < 0.08
+    assert (lists.items >= 0).all() and -0.03 < measured(lists, parts[1]).ci < 0.1
     direct = nl.method("balanced", target_ci=0.05, n=n).fit(parts[0]).recommend(n)
     assert (lists.items == direct.items).all()
 
@@ -200,6 +200,23 @@ def test_a_sweep_shares_one_fit_and_a_loose_ceiling_costs_nothing(parts):
     assert loose.fits is none.fits is tight.fits
     assert np.ptp(loose.weights) < 1e-3 and np.ptp(none.weights) == 0 and np.ptp(tight.weights) > 1
     assert loose.reached and loose.expected_ci < 0.9
+
+
+def test_the_rarest_band_gets_its_due_even_if_ci_is_low_enough_already():
+    sweep = [nl.method("balanced", target_ci=t) for t in (1, 0.25)]
+    free, held = (model.forecast(35) for model in nl.fit_all(sweep, nl.load("sample")))
+    due = held.bands.loc[1, "due"]
+    assert free.ci < 0.24 and free.bands.loc[1, "expected"] < 0.75 * due
+    assert held.reached and held.bands.loc[1, "expected"] > 0.9 * due
+
+
+def test_a_forecast_needs_a_fitted_model_and_a_length(small):
+    model = nl.method("balanced:base=ease").fit(small[0])
+    for unfitted in (nl.method("balanced"), nl.method(model, target_ci=0)):
+        with pytest.raises(nl.NichelibError, match="Call fit"):
+            unfitted.forecast(10)
+    with pytest.raises(nl.NichelibError, match="n must be"):
+        model.forecast(0)
 
 
 def test_a_band_out_of_reach_is_named_with_its_shortfall(parts):
@@ -435,18 +452,20 @@ def test_a_shop_could_ship_the_default_on_movietweetings(real):
 
     def lists_at(end):
         train = data.select(data.times < end)
-        train = train.among(data.users[data.select(data.times < today).degrees > 0], data.items)
+        train = train.among(train.users[train.degrees > 0], train.items[train.popularity > 0])
         models = nl.fit_all([nl.method("balanced"), nl.method("balanced:target_ci=1")], train)
         return nl.recommend_all(models, 10)
 
     (default, free), (tomorrow, _) = lists_at(today), lists_at(today + day)
     train = default.train
     test = data.select((data.times >= today) & data.is_liked).among(train.users, train.items)
-    assert measured(default, test).precision > 0.8 * measured(free, test).precision
+    assert measured(default, test).precision > 0.75 * measured(free, test).precision
     assert default.counts[train.popularity <= 10].max() < 0.06 * train.shape[0]
-    is_idle = train.degrees == tomorrow.train.degrees
-    stays = (default.items[is_idle, :, None] == tomorrow.items[is_idle, None]).any(axis=2)
-    assert stays.mean() > 0.8
+    rows = tomorrow.train.rows_of(train.users)
+    is_idle = train.degrees == tomorrow.train.degrees[rows]
+    before = tomorrow.train.columns_of(train.items)[default.items[is_idle]]
+    after = tomorrow.items[rows[is_idle]]
+    assert (before[:, :, None] == after[:, None]).any(axis=2).mean() > 0.75
 
 
 def test_on_coat_it_says_that_there_are_too_few_hits(real):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.special import expit
+from scipy.special import expit, log_softmax
 
 import nichelib as nl
 from nichelib._engine import resources
@@ -95,6 +95,39 @@ def test_it_learns_to_ignore_a_useless_method_however_large_its_scores(parts):
     assert precision(noisy, *parts) > 0.9 * precision("ease", *parts)
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda x: x + 3,
+        lambda x: 1e-6 * x - 1e-4,
+        lambda x: log_softmax(x, axis=1),
+        lambda x: np.where(x > 0.9, np.inf, x),
+    ],
+)
+def test_a_method_may_score_on_any_scale(change, parts):
+    class Changed(nl.Method):
+        def learn(self, train):
+            self.ease = self.use(nl.method("ease"))
+
+        def scores(self, block):
+            return np.where(block.links.toarray(), -1e9, change(block.of(self.ease)))
+
+    changed, plain = (nl.method("blend", methods=[each]) for each in (Changed(), "ease"))
+    assert precision(changed, *parts) > 0.95 * precision(plain, *parts)
+
+
+def test_sequel_gives_links_of_one_day_no_order_by_their_ids():
+    users, items = np.divmod(np.arange(6000), 3)
+    train = nl.Ratings.from_links(users, items, times=users)
+    nearest = nl.method("sequel").fit(train).nearest.toarray()
+    np.testing.assert_allclose(nearest, nearest.T, rtol=0.15)
+
+
+def test_a_discounted_method_that_needs_times_is_left_out_too(parts):
+    both, alone = (nl.method("blend", methods=m) for m in ("ease+trending:discount=0.2", "ease"))
+    assert precision(both, *parts) == precision(alone, *parts)
+
+
 def test_it_is_as_precise_as_the_best_of_its_methods(parts):
     alone = [precision(member, *parts) for member in blend.METHODS if not member.needs_times]
     assert precision("blend", *parts) > 0.98 * max(alone)
@@ -118,6 +151,8 @@ def test_its_methods_can_be_named_in_text():
     model = nl.method("balanced:base.methods=ease+rp3beta")
     assert [name_of(each) for each in model.base.methods] == ["ease", "rp3beta"]
     assert name_of(model) == "balanced:base=blend,base.methods=ease+rp3beta"
+    model = nl.method("blend", methods=["ease:l2=10,discount=0.3", "rp3beta"])
+    assert repr(nl.method(name_of(model))) == repr(model)
 
 
 @pytest.mark.parametrize("methods, message", [("trending", "needs no times"), ("eas", "'ease'")])

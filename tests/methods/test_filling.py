@@ -35,11 +35,17 @@ def test_excluded_and_seen_items_stay_out_even_if_the_list_stays_short():
     assert shown(lists) == {"new": "bcd", "w": "e"}
 
 
-@pytest.mark.parametrize("profiles", [{"p": []}, {"p": ["unheard of"]}, {"p": [], "q": ["e"]}])
+@pytest.mark.parametrize("profiles", [{"p": []}, {"p": [], "q": ["e"]}])
 def test_a_new_profile_may_be_empty(profiles):
     expected = {"p": "ab", "q": "fa"}
     lists = MODEL.recommend(2, profiles=profiles, fill="popular")
     assert shown(lists) == {user: expected[user] for user in profiles}
+
+
+def test_a_profile_of_unknown_items_is_filled_but_reported():
+    with pytest.warns(UserWarning, match="No item of the profile of 'p'"):
+        lists = MODEL.recommend(2, profiles={"p": ["unheard of"], "q": []}, fill="popular")
+    assert shown(lists) == {"p": "ab", "q": "ab"}
 
 
 def test_a_fitted_method_is_not_fitted_again_and_an_unfitted_one_stays_so():
@@ -74,6 +80,7 @@ def test_full_lists_do_not_change_and_filled_ones_can_be_evaluated(small):
     "options, message",
     [
         ({"fill": "trending"}, "needs times"),
+        ({"fill": "ease", "users": ["new"]}, "EASE needs a user's links"),
         ({"fill": "populr"}, "mean 'popular'"),
         ({"fill": "popular", "probe": TRAIN}, "not both"),
         ({"fill": "popular", "users": ["u", None]}, "id is missing"),

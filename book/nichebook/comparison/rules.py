@@ -56,8 +56,6 @@ SETTINGS = PAPERS | LATER
 
 #: The search then gives each method's best setting a damped discount, with each of these dampings.
 DAMPINGS = 5, 20, 80, 320
-#: A damped discount needs higher powers than a plain one, so its curve has a grid of its own.
-DAMPED_GRID = 0, 0.15, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.15, 1.35, 1.6, 2, 2.5, 3.2, 4
 #: Each of these is another baseline with its own rule against popularity added. A discount in
 #: place of that rule would give the curve of that baseline again.
 BUILT_ON = {

@@ -7,7 +7,7 @@ for their own figures.
 import matplotlib.style
 
 from nichebook.notebook.figures import figure, points, slider
-from nichebook.notebook.origin import name, source, table
+from nichebook.notebook.origin import load, name, source, table
 from nichebook.notebook.output import say
 from nichebook.notebook.tables import Link, show
 from nichebook.notebook.verdicts import claims, conclusions
@@ -21,6 +21,7 @@ __all__ = [
     "claims",
     "conclusions",
     "figure",
+    "load",
     "name",
     "points",
     "say",

@@ -13,7 +13,7 @@ from IPython.display import DisplayHandle, Markdown
 import nichelib
 from nichebook.checks import check_page
 from nichelib import records
-from nichelib.errors import NichelibError
+from nichelib.errors import DataUnavailable, NichelibError
 from nichelib.plots import style
 from nichelib.ratings import Ratings
 from nichelib.ratings.sources import SOURCES
@@ -22,6 +22,8 @@ _SENTENCES = {
     "record": "**Recorded results.** This run had no copy of {}, so the page shows the tables"
     " recorded in `data/results/`. To recompute them, fetch the data with `nichelib data {names}`"
     " and run the page again.",
+    "generated": "**Generated data.** This run had no copy of {}, so cells that need the ratings"
+    " themselves use the generated sample.",
     "search": "**Recorded search.** The long searches on {} are shown as recorded."
     " `make results` runs them again.",
     "stand-in": "**Stand-in data.** Zeng et al.'s own samples are not available. Numbers for {}"
@@ -69,6 +71,15 @@ def name(data: Any) -> str:
     own = getattr(data, "name", data) if isinstance(data, str | Path | Ratings) else "your ratings"
     label = style.dataset_label(Path(str(own)).name)
     return re.sub(r"[^\w\s.,-]|_", lambda sign: f"&#{ord(sign[0])};", label)
+
+
+def load(data: Any) -> Ratings:
+    """`nichelib.load`. For a named set that cannot be had: the generated sample, and a notice."""
+    try:
+        return nichelib.load(data)
+    except DataUnavailable:
+        _notice.add("generated", data)
+        return nichelib.load("sample")
 
 
 def table(name: str, data: Any = None, **parameters: Any) -> pd.DataFrame:

@@ -1,8 +1,8 @@
 """The ceiling: rank by chance × weight, with weights that give rare items their due of the hits.
 
 F is an item's place on the axis of popularity, from 0 to 1. The weights are found in three steps.
-Their *shape* gives each band of F its due. Their *strength* is the power of that shape which just
-meets the target, or uses up the loss allowed. Last, no rare item may be in too many lists.
+Their *shape* gives each band of F its due. Their *strength* is a power of that shape: raised until
+CI meets the target, or lowered to limit the loss. Last, no rare item may be in too many lists.
 """
 
 from functools import cache
@@ -25,6 +25,7 @@ SHAPE_STEPS = 6 / np.arange(3, 15)  #: they shrink, so that the weights settle
 STRENGTHS = 0, 1, 1.25, 3  #: tried in turn; a target that the last does not meet is out of reach
 STRENGTH_TOLERANCE = 0.004  #: a change of strength that moves CI by about 0.001
 PRIOR_HITS = 30  #: in a band, so many real hits count as much as the chances do
+TRACE = 1e-9  #: of a link or a hit, added where a share would otherwise be 0 / 0
 MARGIN = 0.55  #: the CI of m hits has a standard error of 0.55 / √m, and it aims that much lower
 
 
@@ -42,7 +43,7 @@ def target_curve(x: Any, target_ci: float) -> np.ndarray:
         return 1 - target_curve(1 - x, -target_ci)
     if target_ci <= 1 / 3:
         return x - 3 * target_ci * x * (1 - x)
-    served = max(1.5 * (1 - target_ci), 1e-12)  # the share of the links that is due any hits
+    served = max(1.5 * (1 - target_ci), TRACE)  # the share of the links that is due any hits
     return np.square((1 - (1 - x) / served).clip(0))
 
 
@@ -66,6 +67,16 @@ class Fit:
         return lists, worth / weights
 
 
+def correction(real: np.ndarray, promised: np.ndarray) -> np.ndarray:
+    """For each band, real hits over promised ones. With few, it nears the ratio of all bands.
+
+    >>> correction(np.array([0, 3000, 0]), np.array([1000, 2000, 0])).round(2).tolist()
+    [0.03, 1.49, 1.0]
+    """
+    overall = (real.sum() + 1) / (promised.sum() + 1)
+    return overall * (real + PRIOR_HITS) / (overall * promised + PRIOR_HITS)
+
+
 class Outcome(NamedTuple):
     """What some weights are expected to give. Hits are counted as if on the validation links."""
 
@@ -85,20 +96,20 @@ class Ceiling:
     Weights are given by their logarithms at the middles of the bands, and are straight between.
     """
 
-    def __init__(self, checked: Chances, final: Chances, validation: Ratings) -> None:
+    def __init__(self, first: Chances, final: Chances, validation: Ratings) -> None:
         # The validation links mark out the axis. A trace of a link gives every item a place.
-        popularity = checked.train.popularity
-        width = validation.take(checked.tested.rows).popularity + 1e-6
+        popularity = first.train.popularity
+        width = validation.take(first.tested.rows).popularity + TRACE
         place = mid_quantiles(popularity, width)
-        self.checked, self.validation = Fit(checked, place), validation
+        self.first, self.validation_links = Fit(first, place), validation
 
         # In the final fit, an item stands where items of the same share of the links stood.
-        scale = checked.train.n_links / max(final.train.n_links, 1)
-        counts, first = np.unique(popularity, return_index=True)
-        final_place = np.interp(scale * final.train.popularity, counts, place[first])
+        scale = first.train.n_links / max(final.train.n_links, 1)
+        counts, example = np.unique(popularity, return_index=True)
+        final_place = np.interp(scale * final.train.popularity, counts, place[example])
         self.final = Fit(final, final_place)
 
-        band_width = np.bincount(self.checked.band, width, BANDS)
+        band_width = np.bincount(self.first.band, width, BANDS)
         self.edges = np.r_[0, band_width.cumsum()] / band_width.sum()
         self.middles = (self.edges[:-1] + self.edges[1:]) / 2
 
@@ -112,24 +123,28 @@ class Ceiling:
         return fit.limit.applied(weights) if limit else weights
 
     def outcome(self, log_weights: np.ndarray, limit: bool = True) -> Outcome:
-        """The mean of what both fits' chances promise, corrected by how the checked ones did."""
-        checked, final = self.checked, self.final
-        lists, promised = checked.promised(self.weights(checked, log_weights, limit))
-        _, promised_finally = final.promised(self.weights(final, log_weights, limit))
+        """The forecast for some weights: what the chances promise, corrected by real hits.
 
-        real = np.bincount(checked.band, item_hits(lists, hits(lists, self.validation)), BANDS)
-        expected = np.bincount(checked.band, promised, BANDS)
-        overall = (real.sum() + 1) / (expected.sum() + 1)
-        correction = overall * (real + PRIOR_HITS) / (overall * expected + PRIOR_HITS)
+        Only the first fit can be checked against validation links, but the final one makes the
+        lists. Each alone misjudges CI by a few hundredths, so we take their mean.
+        """
+        first, final = self.first, self.final
+        lists, by_first = first.promised(self.weights(first, log_weights, limit))
+        _, by_final = final.promised(self.weights(final, log_weights, limit))
+        by_final *= len(first.users.rows) / len(final.users.rows)  # as if for as many users
 
-        # The items of both fits, side by side.
-        users_ratio = len(checked.users.rows) / len(final.users.rows)
-        band, place = np.r_[checked.band, final.band], np.r_[checked.place, final.place]
-        found = correction[band] * np.r_[promised, users_ratio * promised_finally] / 2 + 1e-12
+        real = item_hits(lists, hits(lists, self.validation_links))
+        factor = correction(
+            np.bincount(first.band, real, BANDS), np.bincount(first.band, by_first, BANDS)
+        )
+
+        # The items of both fits, one after the other.
+        band, place = np.r_[first.band, final.band], np.r_[first.place, final.place]
+        found = factor[band] * np.r_[by_first, by_final] / 2 + TRACE
         return Outcome(
             by_band=np.bincount(band, found, BANDS),
             ci=float(2 * np.average(place, weights=found) - 1),
-            niche_hits=float(found @ np.r_[checked.is_niche, final.is_niche]),
+            niche_hits=float(found @ np.r_[first.is_niche, final.is_niche]),
             real_hits=int(real.sum()),
         )
 
@@ -141,7 +156,7 @@ class Ceiling:
         for step in SHAPE_STEPS:
             found = self.outcome(log_weights, limit=False)
             got = found.by_band / found.hits
-            both = due + got + 1e-12
+            both = due + got + TRACE
             log_weights = log_weights + step * (due - got) / both
             # A ceiling never favours popular items, so bands that would rise share their mean.
             log_weights = isotonic_regression(log_weights, weights=both, increasing=False).x
@@ -150,23 +165,21 @@ class Ceiling:
         return log_weights
 
     def log_weights(self, target_ci: float, max_loss: float) -> np.ndarray:
-        """The shape, at the least strength that meets the target or gives up `max_loss`."""
+        """The shape, made stronger until CI meets the target, or weaker to keep to `max_loss`."""
         from scipy.optimize import brentq
 
-        free = self.outcome(np.zeros(BANDS))
-
-        def room(found: Outcome) -> float:
-            """Above 0 while CI is over the target less its margin, and hits are left."""
-            aim = target_ci - MARGIN / np.sqrt(found.real_hits + PRIOR_HITS)
-            return min(found.ci - aim, found.hits / free.hits - (1 - max_loss))
-
-        if target_ci == 1 or room(free) <= 0:
+        if target_ci == 1:
             return np.zeros(BANDS)
         shape = self.shape(target_ci)
+        fewest_hits = (1 - max_loss) * self.outcome(np.zeros(BANDS)).hits
 
         @cache
         def room_at(strength: float) -> float:
-            return room(self.outcome(strength * shape))
+            """Above 0 while more strength is wanted, and there are hits left to pay for it."""
+            found = self.outcome(strength * shape)
+            aim = target_ci - MARGIN / np.sqrt(found.real_hits + PRIOR_HITS)
+            wanted = max(1 - strength, found.ci - aim)  # The bands get their due at strength 1.
+            return min(wanted, 1 - fewest_hits / found.hits)
 
         for weaker, stronger in pairwise(STRENGTHS):
             if room_at(stronger) <= 0:

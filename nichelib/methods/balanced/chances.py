@@ -22,7 +22,7 @@ from nichelib.ranker import Lists, as_candidates, rank
 from nichelib.ratings.matrix import Cut, Ratings, scale_columns
 from nichelib.splits import VALIDATION_FRACTIONS, usual_cut
 
-VALIDATION_LINKS = 50_000  #: users are checked until they have this many links to find,
+VALIDATION_LINKS = 50_000  #: users are tested until they have this many links to find,
 VALIDATION_USERS = 8000  #: or are this many. Their hits then give CI to about ±0.01.
 SAMPLE_USERS = 2000  #: so many lists show an item's share of all lists to about ±0.5%
 DEVIATES = np.linspace(-5, 5, 41)  #: their scores are looked up, and it is straight between them
@@ -30,7 +30,10 @@ BYTES_PER_PLACE = 150  #: a shortlist's item, score, features and chance, with w
 
 
 class TwoFits(Part):
-    """The base, fitted without the validation links and with them. It serves every target."""
+    """The base, fitted first without the validation links, and finally with them.
+
+    One of these serves every target.
+    """
 
     base: Method
     split: str
@@ -39,26 +42,26 @@ class TwoFits(Part):
         if self.split not in ("auto", usual_cut(train).kind):
             train = replace(train, cut=Cut(self.split, VALIDATION_FRACTIONS[0]))
         self.validation = fitted(Validation(), train, self._shared)
-        self.checked = self.base.for_validation(train, self._shared)
+        self.first = self.base.for_validation(train, self._shared)
         self.final = fitted(self.base, train, self._shared)
         self.by_length: dict[int, tuple[Chances, Chances]] = {}
 
     def chances(self, n: int) -> tuple["Chances", "Chances"]:
-        """For lists of `n`: the chances from the fit that can be checked, and from the final."""
+        """For lists of `n`: the chances from the first fit, and from the final one."""
         if n not in self.by_length:
             tested = self.validation.rows_with(VALIDATION_LINKS)[:VALIDATION_USERS]
-            checked = Shortlists(self.checked, tested, n)
-            final = Shortlists(self.final, tested[:SAMPLE_USERS], n)
+            first = Shortlister(self.first, tested, n)
+            final = Shortlister(self.final, tested[:SAMPLE_USERS], n)
 
-            lists = checked.tested
+            lists = first.tested
             is_hit = hits(lists, self.validation.links)
-            regression = HitRegression(checked.features(lists), is_hit, lists.items >= 0)
-            self.by_length[n] = Chances(checked, regression), Chances(final, regression)
+            regression = HitRegression(first.features(lists), is_hit, lists.items >= 0)
+            self.by_length[n] = Chances(first, regression), Chances(final, regression)
         return self.by_length[n]
 
 
-class Shortlists:
-    """A fitted method's shortlists for lists of `n`.
+class Shortlister:
+    """Draws up a fitted method's shortlists, for lists of `n`.
 
     Attributes:
         tested: those of some users who have validation links. They set the scale of the scores.
@@ -121,16 +124,16 @@ class Sample:
 class Chances(Method):
     """The chance of a hit for each item on a user's shortlist, with two samples of them."""
 
-    def __init__(self, shortlists: Shortlists, regression: HitRegression) -> None:
-        self.shortlists, self.regression, self.train = shortlists, regression, shortlists.train
+    def __init__(self, shortlister: Shortlister, regression: HitRegression) -> None:
+        self.shortlister, self.regression, self.train = shortlister, regression, shortlister.train
         with one_blas_thread():
-            self.tested = Sample(shortlists.tested, self.of(shortlists.tested))
-            self.audience = Sample(shortlists.audience, self.of(shortlists.audience))
+            self.tested = Sample(shortlister.tested, self.of(shortlister.tested))
+            self.audience = Sample(shortlister.audience, self.of(shortlister.audience))
 
     def of(self, lists: Lists) -> csr_array:
         """Users × items: the chances on these shortlists."""
-        chances = self.regression(self.shortlists.features(lists))
+        chances = self.regression(self.shortlister.features(lists))
         return as_candidates(lists.items, chances, self.train.shape[1])
 
     def scores(self, block: Block) -> csr_array:
-        return self.of(self.shortlists.of(block))
+        return self.of(self.shortlister.of(block))

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-FEWEST_HITS = 100  #: with fewer validation hits, the error of CI is over ±0.1 one time in twenty
+FEWEST_HITS = 120  #: with fewer validation hits, the error of CI is over ±0.1 one time in twenty
 CI_TOLERANCE = 0.005  #: a CI this near to its target prints as the target
 SHORT_SHARE = 0.75  #: the rarest bands fall short if they get less than this share of their due,
 SHORT_HITS = 0.002  #: and lack at least this share of all hits
+NO_CHANGE = 0.005  #: a smaller change in hits prints as 0%
 LOSS_TOLERANCE = 0.02  #: a loss this near to `max_loss` is what stopped the weights
 
 
@@ -41,17 +42,11 @@ class Forecast:
     @property
     def reached(self) -> bool:
         """Whether it expects to meet its target, at every popularity."""
-        return not self.shortfall()
+        can_aim = self.validation_hits >= FEWEST_HITS
+        return self.target_ci == 1 or (can_aim and not self.shortfall())
 
     def shortfall(self) -> str:
         """Why the target is not met, or nothing if it is."""
-        if self.target_ci == 1:
-            return ""
-        if self.validation_hits < FEWEST_HITS:
-            return (
-                f"These figures are a guess: {self.validation_hits} validation hits are too few "
-                "to aim with."
-            )
         if self.ci > self.target_ci + CI_TOLERANCE:
             if self.loss < self.max_loss - LOSS_TOLERANCE:
                 return f"A CI of {self.target_ci:g} is out of reach."
@@ -67,8 +62,13 @@ class Forecast:
         )
 
     def __repr__(self) -> str:
+        if self.validation_hits < FEWEST_HITS:
+            return (
+                f"In lists of {self.n}, balanced cannot say what to expect: {self.validation_hits} "
+                "validation hits are too few to aim with. The lists may be far from the target."
+            )
         start = f"In lists of {self.n}, balanced expects a popularity bias (CI) of {self.ci:z.2f}"
-        if self.ci == self.base_ci:
+        if max(abs(self.loss), abs(self.niche_gain)) < NO_CHANGE:
             return f"{start}, as with no ceiling. {self.shortfall()}".strip()
         return (
             f"{start}, against {self.base_ci:z.2f} with no ceiling. That brings about "

@@ -11,7 +11,7 @@ from nichelib.errors import check_type, unknown
 from nichelib.methods.balanced.ceiling import BANDS, Ceiling
 from nichelib.methods.balanced.chances import Chances, TwoFits
 from nichelib.methods.balanced.forecast import Forecast, TargetMissed
-from nichelib.methods.base import Block, Method, parameter
+from nichelib.methods.base import Block, Method, parameter, require_ready
 from nichelib.methods.blend import Blend
 from nichelib.ranker import Scores
 from nichelib.ratings.matrix import Ratings, scale_columns
@@ -28,10 +28,10 @@ class Weighted(Method):
 
     def __init__(self, chances: Chances, weights: np.ndarray, forecast: Forecast) -> None:
         self.chances, self.weights, self.forecast = chances, weights.astype(np.float32), forecast
-        self.train, self.personal = chances.train, chances.shortlists.method.personal
+        self.train, self.personal = chances.train, chances.shortlister.method.personal
 
     def width(self) -> int:
-        return max(super().width(), self.chances.shortlists.method.width())
+        return max(super().width(), self.chances.shortlister.method.width())
 
     def scores(self, block: Block) -> Scores:
         return scale_columns(block.of(self.chances), self.weights)
@@ -77,6 +77,7 @@ class Balanced(Method):
 
     def for_length(self, n: int) -> Weighted:
         """The first call for a length finds its weights, and says what to expect of them."""
+        require_ready([self], n)
         if n not in self.by_length:
             self.by_length[n] = self.weighted(n)
             forecast = self.by_length[n].forecast
@@ -95,9 +96,10 @@ class Balanced(Method):
     def weighted(self, n: int) -> Weighted:
         """The weights for lists of `n`, with their forecast."""
         target_ci, max_loss = self.limits()
-        checked, final = self.fits.chances(n)
-        ceiling = Ceiling(checked, final, self.fits.validation.links)
-        log_weights = ceiling.log_weights(target_ci, max_loss)
+        first, final = self.fits.chances(n)
+        ceiling = Ceiling(first, final, self.fits.validation.links)
+        can_aim = final.regression.has_learnt  # With next to no hits, weights would be at random.
+        log_weights = ceiling.log_weights(target_ci, max_loss) if can_aim else np.zeros(BANDS)
 
         free, found = ceiling.outcome(np.zeros(BANDS)), ceiling.outcome(log_weights)
         shares = {"due": ceiling.due(target_ci), "expected": found.by_band / found.hits}
@@ -119,7 +121,7 @@ class Balanced(Method):
 
     def forecast(self, n: int | None = None) -> Forecast:
         """What to expect of lists of `n`: the CI, the hits given up and the niche hits gained."""
-        return self.for_length(n or self.n).forecast
+        return self.for_length(self.n if n is None else n).forecast
 
     @property
     def weights(self) -> np.ndarray:
