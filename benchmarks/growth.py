@@ -9,7 +9,7 @@ from interfaces import UNDATED, lists
 from nichelib.ratings import generate
 
 GROWN = [name for name in UNDATED if name != "scf-jaccard"]  # It compares every pair of users.
-SLOW = ("balanced", "predict-select")  # They take seconds at any size.
+SLOW = ("balanced", "blend", "predict-select")  # They take seconds at any size.
 ROUNDS = 3
 
 

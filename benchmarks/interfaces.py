@@ -15,7 +15,8 @@ from timing import best_time
 import nichelib as nl
 from nichelib.methods import METHODS
 
-UNDATED = [name for name in METHODS if name != "trending"]  # Not every set has times.
+#: The methods to time: not every set has times.
+UNDATED = [name for name, kind in METHODS.items() if not kind.needs_times]
 
 
 def python(*arguments, **environment):

@@ -45,8 +45,8 @@ def show_ablation(means: pd.DataFrame) -> None:
     """What each part of the blend earns, in precision and in the tail."""
     caption = (
         "**Precision** with no ceiling, against that of the whole blend. Recorded, for lists of 20."
-        " Each column but Gowalla's is a mean of three to six splits. Gowalla is a wide catalogue"
-        " of places that people visited."
+        " Each column is a mean of three to six splits, but Gowalla has one. It is a wide catalogue"
+        " of places that people visited. *DAN alone* has the chances of step 3 on top."
     )
     nb.show(parts_earned(means, "no ceiling", "precision"), caption, formats="+z.1%")
     caption = "**Hits on the tail** under the default ceiling, against those of the whole blend."

@@ -13,8 +13,8 @@
 #
 # > **Our claim.** Say how much popularity bias you accept, and ten weights steer any model's lists
 # > to it, with no tuning. The lists serve their worst band of popularity better than a discount's
-# > do, and push no rare item on everyone. At the same bias they are *not* more precise than a
-# > well-tuned discount.
+# > do, and push no rare item on everyone. At the same bias they are *not* more
+# > precise than a well-tuned discount.
 #
 # Every method so far has a parameter, $b$ or $\lambda$ or a discount, whose effect you learn only
 # by trying it. The parameter of `balanced` is the effect itself. `target_ci` is a ceiling on the
@@ -187,7 +187,10 @@ print(model.forecast(N))
 # So with no `target_ci`, `balanced` aims at 0.25 but gives up at most 15% of the expected hits.
 # A target that you give is held, whatever it costs.
 #
-# @@DEFAULT@@
+# **The default matters on sparse ratings.** On MovieTweetings, holding 0.25 costs 49% to 64% of the
+# hits. The default gives up 9% to 19%, and still finds at least 62% more niche hits. On the other
+# sets 0.25 costs under 15%, so the two make the same lists. No barely known item is in more than
+# 4.3% of the default's lists.
 
 # %%
 recorded = ablation.recorded(nb.table)
@@ -232,8 +235,8 @@ exhibits.show_duels(ceilings, discounts)
 # | --- | --- |
 # | [`dan`](#dan) | the 4,000 most popular items, by regression on the profile |
 # | [`rp3beta`](#rp3beta) | the ends of short walks, which reach the rarest items too |
-# | [`item-knn`](#item-knn) with $k = 5$ | only the closest ties, such as the next book of a series |
-# | `spectral` | the cosine of user and item along the [main directions](#cite-halko2011) |
+# | [`item-knn`](#item-knn) with $k = 5$ | the closest ties, such as the next book of a series |
+# | `spectral` | the cosine of user and item, along the [main directions](#cite-halko2011) |
 # | `sequel`, on dated ratings | what others liked soon after the user's latest items |
 # | `trending`, on dated ratings | what is popular this week |
 #
@@ -242,15 +245,24 @@ exhibits.show_duels(ceilings, discounts)
 # a hit. It sees the arsinh of each score, the user's number of links, and three facts about the
 # item. Those are its popularity, how active its users are, and the share of them who liked it.
 #
-# @@ABLATION@@
+# **Each part earns its place on some kind of data, and none on all.**
+#
+# - Without DAN, the blend loses 4% of its precision on MovieLens. Without item-kNN it loses 2% on
+#   the stand-ins, and without `spectral` 7% on Gowalla.
+# - On later ratings `sequel` is worth 7%, and `trending` 3%.
+# - RP3β finds 20% of the tail hits on MovieTweetings. The share who liked an item earns least, 1%
+#   there.
+#
+# On MovieLens with a random split, DAN alone is within 1% of the whole blend. The blend is for
+# sparse, wide or dated ratings.
 
 # %%
 exhibits.show_ablation(recorded)
 
 # %% [markdown]
-# We chose the parts and their settings on other splits of these same data sets, and on earlier
-# periods. We revised the blend once after a first look at the splits shown here. So expect a little
-# less on your own ratings.
+# Differences of about 1% in precision, or 5% in tail hits, are within the noise. We chose the parts
+# and their settings on other splits of these same data sets, and on earlier periods. We revised the
+# method after a first look at the splits shown here. So expect a little less on your own ratings.
 #
 # ## Limits
 #
@@ -263,7 +275,8 @@ exhibits.show_ablation(recorded)
 #   CI [can land far from the target](#lasting-ceiling). The gain in niche hits is the roughest
 #   figure, and tends to be too high after a random split.
 # - **It is about items that have a training link.** No list can hold any other. If a share $c$ of
-#   your test links goes to such items, `evaluate` counts them, and gives $c + (1 - c)\,\mathrm{CI}$.
+#   your test links goes to such items, `evaluate` counts them. It then gives a CI that is higher
+#   by about $c$.
 # - **A band is a tenth of the links.** The rarest band holds most of the catalogue, and its hits
 #   fall mostly on its better-known items.
 # - **The base is fitted twice,** so it must learn in its `learn`. Scores that were worked out

@@ -209,6 +209,7 @@ if AS_BOOK:
         name: "Balanced, " + (f"ceiling {target}" if target < 1 else "no ceiling")
         for name, target in ceilings.items()
     }
+    labels["balanced"] = "Balanced, default"
 
     def with_reach(values, spec):
         value, _, high = lasting.interval(values)
@@ -237,25 +238,29 @@ if AS_BOOK:
         for name in [hits.loc[test, baselines].idxmax()]
     )
     cost, tweets = 1 - hits[quarter] / hits[free], hits.loc["movietweetings"]
-    warned = pd.concat(later)["warned"].unstack()[[quarter, zero]].sum(axis=1)
+    default_cost = 1 - hits["balanced"] / hits[free]
 
-    assert 0 < over < 0.05 and leads[1].min() > 0
-    assert (tweets[quarter] < tweets["popular"]).all() and (tail[quarter] > tail[free]).all()
-    assert warned.tolist() == [0, 2, 2] and ci.loc[("movietweetings", "date"), quarter] < 0.1
+    assert 0 < over < 0.05 and leads[0].min() > 0 and (tail["balanced"] > tail[free]).all()
+    assert (tweets[quarter] < tweets["popular"]).all() and (
+        tweets["balanced"] > tweets["popular"]
+    ).all()
+    assert ci.loc[("movietweetings", "date"), quarter] < 0.15
     if finding:
-        ending = " Our `balanced` keeps its limit on bias, at a steep price on MovieTweetings."
+        ending = " Our `balanced` keeps a limit on bias, but on MovieTweetings that is dear."
         finding.update(Markdown(summary + ending))
     nb.say(f"""
         - **The ceiling holds.** CI is never more than {over:.2f} above it. On the date split it
           lands far *below*, so the lists are more niche than was asked.
         - **With no ceiling, `balanced` is the most precise.** It leads the best of the three
-          baselines by {leads[0].min():.0%} to {leads[0].max():.0%}, and each interval is above
-          zero. We developed it on these data sets, so expect less on yours.
+          baselines by {leads[0].min():.0%} to {leads[0].max():.0%}, and {(leads[1] > 0).sum()} of
+          the {len(leads)} intervals are above zero. We developed it on these data sets, so
+          expect less on yours.
         - **The price depends on the data.** A ceiling of 0.25 finds more of the tail. It costs
           {cost["ml-100k", "last"]:.0%} of the precision on MovieLens, but
           {cost["movietweetings"].min():.0%} to {cost["movietweetings"].max():.0%} on
-          MovieTweetings. There it falls below `popular`, and warns that it cannot reach every level
-          of popularity.
+          MovieTweetings, where it falls below `popular`.
+        - **The default stops sooner.** It gives up {default_cost["movietweetings"].min():.0%} to
+          {default_cost["movietweetings"].max():.0%} there, and settles for a higher CI.
     """)
 
 # %% [markdown]

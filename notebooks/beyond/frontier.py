@@ -21,8 +21,8 @@ import pandas as pd
 import nichelib as nl
 from nichebook import notebook as nb
 from nichebook.comparison import exhibits, experiments, findings, fronts
-from nichebook.comparison.rules import PAPERS, SETTINGS, SPLITS
-from nichelib.plots import frontier
+from nichebook.comparison.rules import DAMPINGS, PAPERS, SETTINGS, SPLITS
+from nichelib.plots import frontier, style
 
 tested = experiments.contests(nb.table)
 searched = experiments.contests(nb.table, view="validation")
@@ -36,13 +36,13 @@ gains = {ceiling: findings.gains(tested, ceiling) for ceiling in (1, 0.25, 0)}
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 found = {ceiling: findings.within(tested, ceiling) for ceiling in gains}
-assert all((rows["over_papers"] > 1).all() for rows in gains.values())
+assert (gains[0.25]["over_papers"] > 1).all()
 assert (found[0.25]["dan"] > found[0.25][list(PAPERS)].max(axis=1)).all()
 assert found[0.25].iloc[0].nlargest(2).index.sort_values().tolist() == ["balanced", "dan"]
 nb.say("""
     Our [`balanced`](balanced.ipynb) shares the frontier with [DAN](#dan), a method of 2025, given a
-    discount. At a low bias (CI 0.25), both beat every method of either paper, on four data sets
-    under both papers' tests.
+    damped discount. At a low bias (CI 0.25), both beat every method of either paper, on four data
+    sets under both papers' tests.
 """)
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
@@ -69,24 +69,24 @@ nb.figure(
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 lead = {ceiling: rows["over_strongest"] for ceiling, rows in gains.items()}
-assert lead[1].between(0.97, 1.1).all() and lead[0.25].between(0.97, 1.1).all()
-assert lead[0.25].median() < 1.03 < lead[0].median()
+on_movielens = ~gains[0]["stand_in"]
+assert lead[0.25][on_movielens].between(0.97, 1.01).all() and (lead[0][on_movielens] < 0.95).all()
+assert all(rows.filter(like="Amazon").min() > 1.04 for rows in lead.values())
 nb.say(f"""
-    It is well ahead of the papers, but often level with DAN. At CI 0, its lead over the best other
-    method runs from {lead[0].min() - 1:z.0%} to {lead[0].max() - 1:.0%}.
+    **It is not ahead of a well-tuned DAN.** On MovieLens the two are level at CI 0.25. At CI 0,
+    `balanced` is {1 - lead[0][on_movielens].max():.0%} to {1 - lead[0][on_movielens].min():.0%}
+    *behind*, as it pays to serve every band and DAN does not. Its clear leads are all on the
+    stand-ins, above all the sparse Amazon one.
 """)
 names = {1: "any CI", 0.25: "CI 0.25", 0: "CI 0"}
-ratios = {
-    (title, names[ceiling]): gains[ceiling][column]
-    for column, title in [("over_strongest", "over any other"), ("over_papers", "over the papers")]
-    for ceiling in gains
-}
-nb.show(
-    pd.DataFrame(ratios),
-    "The precision of `balanced`, divided by that of the best other method, at or below each CI.",
-    formats=".2f",
-    label="dominated",
-)
+for column, rival in [("over_strongest", "other method"), ("over_papers", "method of the papers")]:
+    ratios = {names[ceiling]: findings.with_error(rows, column) for ceiling, rows in gains.items()}
+    nb.show(
+        pd.DataFrame(ratios),
+        f"The precision of `balanced`, divided by that of **the best {rival}**, at or below each"
+        " CI. Each ± is a 95% interval over the three splits.",
+        label="dominated" if column == "over_strongest" else None,
+    )
 
 # %% [markdown]
 # ## The same CI can hide different lists
@@ -97,16 +97,19 @@ nb.show(
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 aimed = findings.aimed(tested[HOME], searched[HOME], 0).sort_values("worst_recall", ascending=False)
 ends = aimed.loc["iip", ["band_1", "band_10"]].max() / aimed.loc["iip", experiments.BANDS].max()
-assert ends < 0.2 and aimed.index[:2].tolist() == ["balanced", "dan"]
+assert ends < 0.2 and aimed.index[0] == "balanced"
+assert aimed.loc["dan", "band_1"] < 0.5 * aimed.loc["balanced", "band_1"]
 assert aimed["upd"].idxmin() == "calibrated" and aimed.loc["calibrated", "ci"] > 0.25
 nb.say("""
-    IIP does neglect both ends. `balanced` serves its worst band best, and DAN is next. Calibrated
-    popularity matches each user's own mix best, but its hits stay biased.
+    IIP does neglect both ends. DAN, tuned for precision, neglects the rarest band. `balanced`
+    serves its worst band best. Calibrated popularity matches each user's own mix best, but its
+    hits stay biased.
 """)
 nb.figure(
     exhibits.bands(aimed.loc[list(exhibits.LEADERS)]),
     "Recall in each band on MovieLens 1M, with each method aimed at CI 0. Level and high is best.",
-    alt="Balanced and DAN are nearly level. IIP is a hump. Popular finds only the top bands.",
+    alt="Balanced is nearly level. DAN dips at the rare end, and IIP is a hump. Popular finds"
+    " only the top bands.",
 )
 exhibits.table(
     aimed,
@@ -119,32 +122,39 @@ exhibits.table(
 # ## Are the lists of `balanced` the most even?
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
-even, every = (
-    pd.DataFrame([findings.evenness(points) for points in rows.values()], gains[0].index)
-    for rows in (tested, searched)
-)
-assert min(even["worst"].min(), every["worst"].min()) > 1 > even["rarest"].min()
-assert not even["beaten"].any() and not every["beaten"].any()
-assert even["worst"].iloc[0] < 1.4 and even["rarest"].iloc[0] < 1.5
+even = findings.evenness_of(experiments.contests(nb.table, view="even"))
+assert even["worst"].min() > 1 and (even["rarest"] < 1).mean() > 0.5
+assert (even["top"] < even["rival_top"]).mean() < 0.5
+is_clear = even["worst"] - even["worst_error"] > 1
 nb.say(f"""
-    Mostly. Aimed at CI 0, its worst band beats every baseline's in every comparison, at every
-    setting tried. But on the rarest 2.5% of test links it beats the most even baseline in only
-    {(even["rarest"] > 1).sum()} of {len(even)}. In the first row below, we hoped for ratios of 1.4
-    and 1.5, and missed both.
+    Here each baseline is tuned again, for its worst band and not for precision.
 
-    No baseline ever beat it on precision, tail recall and worst band at once. Its mean CI on test
-    links never exceeded its target by more than {even["excess"].max():.3f}.
+    - **The worst band is better.** It has {findings.span(even, "worst")} times the recall of the
+      most even baseline's. In {is_clear.sum()} of the {len(even)} comparisons, the interval is
+      above 1.
+    - **The very rarest items are not.** On the rarest 2.5% of the test links, `balanced` is ahead
+      in only {(even["rarest"] > 1).sum()} of them. Its weights stop rising
+      within the rarest band, and a discount's go on.
+    - **Nor is the most listed niche item.** It is in fewer lists than the rival's in only
+      {(even["top"] < even["rival_top"]).sum()} comparisons. Such items are fairly well known here,
+      and the limit on exposure is for rare ones. It matters [on sparse ratings](#balanced-default).
+    - **It needs no tuning.** Its mean CI never passed its target by more than
+      {findings.excess(tested):.3f}.
 """)
-COLUMNS = {"worst": "worst band", "rarest": "rarest 2.5%"}
-parts = {"test links": even, "validation links": every}
+shown = {
+    "rival": even["rival"].map(style.label),
+    "worst band": findings.with_error(even, "worst"),
+    "rarest 2.5%": even["rarest"],
+    "precision": even["precision"],
+    "top niche item": even["top"],
+    "the rival's": even["rival_top"],
+}
 nb.show(
-    pd.concat({name: rows[list(COLUMNS)] for name, rows in parts.items()}, axis=1).rename(
-        columns=COLUMNS
-    ),
-    "The recall of `balanced` aimed at CI 0, divided by that of the *most even* baseline, whose"
-    " worst band is highest. Test links cover each baseline's chosen setting."
-    " [Validation links](#comparison-rules) cover every setting tried.",
-    formats=".2f",
+    pd.DataFrame(shown),
+    "`balanced` aimed at CI 0, against the baseline with the best worst band. Three columns are"
+    " ratios to that rival: two recalls, and precision. The last two give the largest share of the"
+    " lists that holds one niche item.",
+    formats=dict.fromkeys(shown, ".2f") | {"top niche item": ".0%", "the rival's": ".0%"},
     label="frontier-evenness",
 )
 
@@ -161,16 +171,24 @@ nb.show(
 # average over CI from 0 to 1. A method with no parameter for bias gets the [discount](#discount).
 # So the papers' methods do better here than in Parts I and II. DAN may use the stars, as `balanced`
 # does.
+#
+# The search then gives each baseline's best setting a damped discount, with a damping of 5, 20, 80
+# or 320, and keeps it if its curve is higher. IIP, UUP, the dissimilar users and the two re-rankers
+# get that through the method that they are built on: SR, SCF or EASE. The four methods that are
+# single points get none.
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
-assert len(SPLITS) == 3
-nb.show(exhibits.searched(SETTINGS), "What the search tried. `balanced` tunes itself.")
+assert len(SPLITS) == 3 and DAMPINGS == (5, 20, 80, 320)
+nb.show(
+    exhibits.searched(SETTINGS),
+    "What the search tried before any damping. `balanced` tunes itself.",
+)
 
 # %% [markdown]
 # ## What this does not show
 #
-# - **The search is small.** Some choices fall at the edge of their grid, such as RP3β's `k`. Each
-#   baseline keeps one setting for its whole curve.
+# - **The search is small.** Some choices fall at the edge of their grid, such as RP3β's `k` and
+#   some dampings. Each baseline keeps one setting for its whole curve.
 # - **`balanced` had more care.** We developed it on other splits of these data sets, and revised it
 #   after a first run of these comparisons.
 # - **The splits are random, and share their ratings.** The intervals cover only the noise of

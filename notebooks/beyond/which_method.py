@@ -13,13 +13,14 @@
 #
 # | If you want | use |
 # | --- | --- |
-# | the most hits, whatever the bias | `balanced:target_ci=1` |
-# | to set a ceiling on popularity bias | [`balanced`](balanced.ipynb), with your `target_ci` |
+# | the most hits, whatever the bias | [`blend`](#blend) |
+# | more niche hits, for at most 15% of all hits | [`balanced`](balanced.ipynb) as it comes |
+# | to set a ceiling on popularity bias | `balanced`, with your `target_ci` |
 # | that ceiling on a model that you already have | `balanced`, with it as the `base` |
-# | the most hits from a simple model | [`dan`](#dan), with a [discount](#discount) for less bias |
+# | the most hits at one CI, if you can tune | [`dan`](#dan) with a [damped discount](#discount) |
 # | lists that mirror each user's own mix | [`calibrated`](#xquad) |
 # | a sparse model, with no matrix to invert | [`rp3beta`](#rp3beta) |
-# | a method from the papers | [`scf-cosine`](#zeng-eq-2) with a strong discount, or `iip` at CI 0 |
+# | a method from the papers | [`scf-cosine`](#zeng-eq-2) with a strong, damped discount |
 #
 # ## The evidence
 #
@@ -54,21 +55,27 @@ def needed(name, ceiling):
     return pd.Series([experiments.value_for(rows, ceiling) for rows in curves], dtype=float)
 
 
+def dampings(name):
+    """In each comparison, the damping that was chosen for a method."""
+    settings = (rows.loc[rows["method"] == name, "setting"].iloc[0] for rows in tested.values())
+    return pd.Series([getattr(nl.method(each), "damping", None) for each in settings], dtype=float)
+
+
 nb.show(
     pd.DataFrame({name: rows[SHOWN].apply(span, spec=".0%") for name, rows in share.items()}),
     "Each method's precision as a share of the best, from its worst comparison to its best. A dash"
     " means that it did not always reach that CI.",
 )
-swept = {name: nl.method(name).knob for name in ["dan", "ease", "rp3beta", "scf-cosine", "iip"]}
+swept = dict.fromkeys(["dan", "ease", "scf-cosine"], "discount") | {"iip": "b"}
 starts = [
-    {"method": name, "parameter": parameter}
+    {"method": name, "damping": span(dampings(name), "g"), "parameter": parameter}
     | {title: span(needed(name, ceiling), ".2g") for title, ceiling in CEILINGS.items()}
     for name, parameter in swept.items()
 ]
 nb.show(
     pd.DataFrame(starts),
-    "The parameter's best value at or below each CI, over the comparisons. Take it only as a place"
-    " to start.",
+    "The parameter's best value at or below each CI, over the comparisons. A larger damping needs"
+    " a larger discount, so take these only as a place to start.",
 )
 
 # %% [markdown]
@@ -81,7 +88,7 @@ kept = none["balanced"] / free["balanced"]
 sr = share["any CI"]["sr"]
 assert over_papers.min() > 1 and share["any CI"].mean().drop("balanced").idxmax() == "dan"
 assert share["CI 0.25"][list(PAPERS)].fillna(0).mean().idxmax() == "scf-cosine"
-assert share["CI 0"][list(PAPERS)].fillna(0).mean().idxmax() == "iip"
+assert share["CI 0"][list(PAPERS)].fillna(0).mean().idxmax() == "scf-cosine"
 assert share["any CI"]["balanced"].min() > 0.99
 assert sr.filter(like="Amazon").min() > sr.filter(like="1M").max()
 nb.say(f"""
@@ -89,7 +96,7 @@ nb.say(f"""
        it. [The dissimilar users](one_idea.ipynb) do so in disguise.
     2. **Compare curves, not points.** Almost any method can be made less biased. What counts is the
        precision that is left.
-    3. **Start from a good score.** At CI 0.25, a tuned DAN with a discount is at least
+    3. **Start from a good score.** At CI 0.25, DAN with a tuned discount is at least
        {over_papers.min():.2f} times as precise as any method of either paper.
     4. **Removing all bias has a price.** In the median comparison, `balanced` keeps
        {kept.median():.0%} of its precision.
@@ -105,7 +112,7 @@ nb.say(f"""
 
 # %% tags=["parameters"]
 DATA = "sample"  # or the path of your own file
-METHODS = ["balanced", "dan:discount=0.3", "calibrated", "iip", "popular"]
+METHODS = ["balanced", "dan:discount=0.5,damping=20", "calibrated", "iip", "popular"]
 N = 20
 
 # %%

@@ -19,6 +19,7 @@ def test_the_findings_are_the_front_pages():
 def test_the_example_runs():
     shown = []
     exec(re.search(r"```python\n(.*?)```", README, re.S)[1], {"print": shown.append})
-    lists, means = shown
+    forecast, lists, means = shown
+    assert forecast.loss < 0.16 and "niche items" in str(forecast)
     assert lists["rank"].tolist() == [1, 2, 3, 4, 5]
     assert means.loc["balanced", "ci"] < means.loc["popular", "ci"]

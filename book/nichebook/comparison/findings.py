@@ -11,7 +11,7 @@ from nichelib.plots import style
 from nichelib.studies.significance import interval
 
 Contests = Mapping[tuple[str, str], pd.DataFrame]  #: as `experiments.contests` gives
-THREE = ["precision", "recall_tail", "worst_recall"]
+OURS_AT_0 = "balanced", "balanced", 0  #: its method, setting and value
 
 
 def title(contest: tuple[str, str]) -> str:
@@ -32,6 +32,12 @@ def within(contests: Contests, ceiling: float) -> pd.DataFrame:
     return pd.DataFrame(found).T.rename_axis("comparison")
 
 
+def half_width(by_split: pd.Series) -> float:
+    """Half of the 95% interval of a mean over splits."""
+    low, high = interval(by_split)
+    return (high - low) / 2
+
+
 def gains(contests: Contests, ceiling: float) -> pd.DataFrame:
     """The precision of `balanced` over the best of the papers' methods, and of all others.
 
@@ -49,15 +55,24 @@ def gains(contests: Contests, ceiling: float) -> pd.DataFrame:
         row = {"strongest": rivals["over_strongest"], "stand_in": key[0] in style.STAND_INS}
         for name, rival in rivals.items():
             row[name] = precision["balanced"] / precision[rival]
-            low, high = interval(by_split["balanced"] / by_split[rival])
-            row[f"{name}_error"] = (high - low) / 2
+            row[f"{name}_error"] = half_width(by_split["balanced"] / by_split[rival])
         rows[title(key)] = row
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("comparison")
 
 
-def with_error(gains: pd.DataFrame, name: str) -> pd.Series:
-    """A column of `gains` as text, such as "1.02 ± 0.01"."""
-    return gains[name].map("{:.2f}".format) + gains[f"{name}_error"].map(" ± {:.2f}".format)
+def with_error(table: pd.DataFrame, name: str) -> pd.Series:
+    """A column of ratios as text, such as "1.02 ± 0.01"."""
+    return table[name].map("{:.2f}".format) + table[f"{name}_error"].map(" ± {:.2f}".format)
+
+
+def span(table: pd.DataFrame, name: str) -> str:
+    """From a column's lowest ratio to its highest, each with its interval.
+
+    >>> span(pd.DataFrame({"x": [1.5, 0.9, 1], "x_error": [0.1, 0.02, 0]}), "x")
+    '0.90 ± 0.02 to 1.50 ± 0.10'
+    """
+    texts = with_error(table, name)
+    return f"{texts[table[name].idxmin()]} to {texts[table[name].idxmax()]}"
 
 
 def aimed(points: pd.DataFrame, searched: pd.DataFrame, ceiling: float) -> pd.DataFrame:
@@ -74,20 +89,35 @@ def aimed(points: pd.DataFrame, searched: pd.DataFrame, ceiling: float) -> pd.Da
 
 
 def evenness(points: pd.DataFrame) -> dict[str, float | str]:
-    """How `balanced` treats both ends of the catalogue, against every other row of `points`.
+    """`balanced` at a target of 0, against the baseline's row with the best worst band.
 
-    `best` is the baseline with the highest `worst_recall` at any setting. `worst` and `rarest` are
-    ratios to it, of `balanced` at a target of 0. `excess` is the most by which CI passed a target.
-    `beaten` counts the targets at which one baseline's row is higher on all of `THREE`.
+    `rival` names that baseline. `worst`, `rarest` and `precision` are ratios to it. `top` and
+    `rival_top` are the largest shares of the lists that hold one niche item.
     """
-    rows = points.groupby(["method", "setting", "value"], dropna=False).mean(numeric_only=True)
-    ours, others = rows.loc["balanced", "balanced"], rows.drop("balanced")
-    best = others.iloc[others["worst_recall"].argmax()]
-    higher = others[THREE].to_numpy() > ours[THREE].to_numpy()[:, None]
+    by_row = points.groupby(["method", "setting", "value"], dropna=False)
+    mean = by_row.mean(numeric_only=True)
+    rival = mean.drop("balanced")["worst_recall"].idxmax()
+    ours, theirs = (by_row.get_group(key).set_index("split") for key in (OURS_AT_0, rival))
+    ratio = mean.loc[OURS_AT_0] / mean.loc[rival]
     return {
-        "best": best.name[0],
-        "worst": ours.loc[0, "worst_recall"] / best["worst_recall"],
-        "rarest": ours.loc[0, "recall_rarest"] / best["recall_rarest"],
-        "excess": (ours["ci"] - ours.index).max(),
-        "beaten": int(higher.all(axis=2).any(axis=1).sum()),
+        "rival": rival[0],
+        "worst": ratio["worst_recall"],
+        "worst_error": half_width(ours["worst_recall"] / theirs["worst_recall"]),
+        "rarest": ratio["recall_rarest"],
+        "precision": ratio["precision"],
+        "top": ours["max_niche_share"].mean(),
+        "rival_top": theirs["max_niche_share"].mean(),
     }
+
+
+def evenness_of(contests: Contests) -> pd.DataFrame:
+    """`evenness`, with a row for each comparison."""
+    rows = {title(key): evenness(points) for key, points in contests.items()}
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("comparison")
+
+
+def excess(contests: Contests) -> float:
+    """The most by which the mean CI of `balanced` passed its target, in any comparison."""
+    rows = pd.concat(fronts.means(points) for points in contests.values())
+    ours = rows[rows["method"] == "balanced"]
+    return float((ours["ci"] - ours["value"]).max())

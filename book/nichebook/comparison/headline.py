@@ -22,17 +22,18 @@ def gains() -> pd.DataFrame:
 
 
 def sentence() -> str:
-    """The range of both gains over all the comparisons, in Markdown."""
-    found = gains()
-    papers, strongest = (
-        f"{found[name].min():.2f} to {found[name].max():.2f} times"
-        for name in ("over_papers", "over_strongest")
-    )
-    names = " or ".join(map(style.label, found["strongest"].value_counts().index))
+    """The range of each headline ratio over the comparisons, in Markdown."""
+    found, even = gains(), findings.evenness_of(contests(view="even"))
+    (rival,) = set(found["strongest"])
+    on_movielens, on_stand_ins = found[~found["stand_in"]], found[found["stand_in"]]
     return (
-        f"In {len(found)} comparisons at an equally low popularity bias, our method, `balanced`, is"
-        f" {papers} as precise as the papers' best, and {strongest} as precise as the strongest"
-        f" other method, {names}."
+        f"At an equally low popularity bias, our method, `balanced`, is"
+        f" {findings.span(found, 'over_papers')} times as precise as the papers' best. Against"
+        f" {style.label(rival)} with a tuned discount, the ratio is"
+        f" {findings.span(on_movielens, 'over_strongest')} on MovieLens, and"
+        f" {findings.span(on_stand_ins, 'over_strongest')} on the stand-ins. What it adds is a"
+        " target that needs no tuning, and evenness: with no bias, it finds"
+        f" {findings.span(even, 'worst')} times as much in its worst band of popularity."
     )
 
 

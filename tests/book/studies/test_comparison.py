@@ -6,7 +6,7 @@ import pytest
 
 import nichelib as nl
 from nichebook.comparison import experiments, findings, fronts, headline
-from nichebook.comparison.rules import CEILINGS, PROTOCOLS, SETTINGS, SPLITS
+from nichebook.comparison.rules import BUILT_ON, CEILINGS, DAMPINGS, PROTOCOLS, SETTINGS, SPLITS
 from nichelib.methods import METHODS
 from nichelib.ratings import generate
 
@@ -27,10 +27,11 @@ def curves(**methods):
     return pd.DataFrame(rows, columns=["split", "method", "setting", "value", "ci", "precision"])
 
 
-def test_every_method_is_compared_but_the_one_that_needs_dates():
-    assert METHODS.keys() - SETTINGS.keys() == {"balanced", "trending"}
+def test_every_method_is_compared_but_our_base_and_those_that_need_dates():
+    left_out = {"blend", "sequel", "trending"}
+    assert METHODS.keys() - SETTINGS.keys() == {"balanced", *left_out}
     for (dataset, _), points in experiments.contests().items():
-        absent = {"trending", "predict-select"} if dataset == "amazon" else {"trending"}
+        absent = {*left_out, "predict-select"} if dataset == "amazon" else left_out
         assert set(points["method"]) == METHODS.keys() - absent
 
 
@@ -84,30 +85,54 @@ def test_the_records_hold_every_method_at_its_chosen_value(ceiling):
         assert sorted(shown.index) == sorted(set(points["method"]))
 
 
+def test_every_curve_is_tried_with_every_damping_itself_or_as_the_method_it_is_built_on():
+    for points in experiments.contests(view="validation").values():
+        is_damped = points["setting"].str.contains("damping")
+        tried = points[is_damped].groupby("method")["setting"].nunique()
+        has_curve = {name for name in points["method"] if METHODS[name].knob} - {"balanced"}
+        assert {BUILT_ON.get(name, name) for name in has_curve} == set(tried.index)
+        assert (tried == len(DAMPINGS)).all()
+
+
+def test_a_damped_setting_keeps_its_own_parameter_at_its_best_and_sweeps_the_discount():
+    tried = curves(rp3beta=[(0.9, 0.1), (0.5, 0.3), (0.1, 0.2)], iip=[(0.5, 0.3), (0.1, 0.2)])
+    settings = experiments.damped(tried)
+    assert settings == [f"rp3beta:beta=1,damping={damping}" for damping in DAMPINGS]
+    row = experiments.measured(DATA, 3, "zeng", [(settings[0], 0.4)]).squeeze()
+    train, test = nl.split_links(DATA, seed=3)
+    lists = nl.method("rp3beta:beta=1,damping=5,discount=0.4").fit(train).recommend(50)
+    assert row["ci"] == pytest.approx(nl.evaluate(lists, train, test)["ci"], abs=1e-5)
+
+
 def test_gains_by_hand():
-    points = curves(
-        balanced=[(0.5, 0.4), (0, 0.2)],
-        dan=[(0.25, 0.25)],
-        ease=[(0.3, 0.9)],
-        iip=[(0.1, 0.1)],
-        sr=[(0.2, 0.15)],
+    rivals = curves(dan=[(0.25, 0.25)], ease=[(0.3, 0.9)], iip=[(0.1, 0.1)], sr=[(0.2, 0.15)])
+    points = pd.concat(
+        pd.concat([curves(balanced=[(0.5, top), (0, 0.2)]), rivals]).assign(split=split)
+        for split, top in enumerate([0.35, 0.4, 0.45])
     )
-    found = findings.gains({("ml-1m", "zeng"): points}, 0.25).iloc[0]
-    assert found.tolist() == [pytest.approx(2), pytest.approx(1.2), "dan"]
+    found = findings.gains({("amazon", "zeng"): points}, 0.25).iloc[0].to_dict()
+    # Over DAN the splits give 1.1, 1.2 and 1.3, and Student's t for three values is 4.303.
+    error = 4.303 * 0.1 / 3**0.5
+    expected = {"strongest": "dan", "stand_in": True, "over_papers": 2, "over_strongest": 1.2}
+    expected |= {"over_strongest_error": error, "over_papers_error": error * 0.25 / 0.15}
+    assert found == pytest.approx(expected, abs=1e-3)
 
 
 def test_evenness_by_hand():
     rows = [
-        ("balanced", 0.25, 0.3, 0.20, 0.1, 0.05, 0.0),
-        ("balanced", 0, 0.01, 0.15, 0.2, 0.18, 0.1),
-        ("ease", 0.5, 0.1, 0.21, 0.15, 0.06, 0.3),  # higher on all three than the first row
-        ("dan", 0.5, 0, 0.10, 0.3, 0.09, 0.05),
+        ("balanced", 0.25, 0.3, 0.20, 0.05, 0.0, 0.1),
+        ("balanced", 0, 0.01, 0.15, 0.18, 0.1, 0.2),
+        ("ease", 0.5, 0.1, 0.21, 0.06, 0.3, 0.3),
+        ("dan", 0.5, 0, 0.10, 0.09, 0.05, 0.4),
         ("popular", np.nan, 0.9, 0.30, 0, 0, 0),
     ]
-    columns = ["method", "value", "ci", *findings.THREE, "recall_rarest"]
-    points = pd.DataFrame(rows, columns=columns).assign(setting=lambda rows: rows["method"])
-    expected = {"best": "dan", "worst": 2, "rarest": 2, "excess": 0.05, "beaten": 1}
-    assert findings.evenness(points) == pytest.approx(expected)
+    metrics = ["ci", "precision", "worst_recall", "recall_rarest", "max_niche_share"]
+    one = pd.DataFrame(rows, columns=["method", "value", *metrics])
+    points = pd.concat(one.assign(setting=one["method"], split=split) for split in range(2))
+    expected = {"rival": "dan", "worst": 2, "worst_error": 0, "rarest": 2, "precision": 1.5}
+    assert findings.evenness(points) == pytest.approx(expected | {"top": 0.2, "rival_top": 0.4})
+    assert findings.excess({("sample", "zeng"): points}) == pytest.approx(0.05)
+    assert experiments.most_even(one.assign(setting=one["method"])[:4])[0] == ("balanced", 0)
 
 
 def test_reach_agrees_with_a_finely_drawn_curve():
