@@ -12,7 +12,7 @@ from nichelib.errors import NichelibError, check_type
 from nichelib.methods.base import Block, Method
 from nichelib.methods.dan import DAN
 from nichelib.methods.graph import ItemKNN, RP3Beta
-from nichelib.methods.hit_regression import HitRegression
+from nichelib.methods.hit_regression import HitRegression, item_features
 from nichelib.methods.parts import Shared, fitted
 from nichelib.methods.popular import Trending
 from nichelib.methods.sequel import Sequel
@@ -36,7 +36,6 @@ METHODS = (
 UNIT_USERS = 64  #: each method's origin and unit are set from its scores for this many users
 UNIT = 0.1  #: of a usual top score. Arsinh is straight below the unit, and a logarithm above it.
 EXAMPLE_LINKS = 20_000  #: the regression learns from users who have about this many to find
-PRIOR_LINKS = 2  #: an item's means start from a few average links, which steadies rare items
 
 
 class Features:
@@ -120,12 +119,8 @@ class Blend(Method):
         self.deeper: dict[int, Blend] = {}
 
     def item_features(self, train: Ratings) -> np.ndarray:
-        """3 × items: how active an item's users are, how many of them like it, and how many."""
-        popularity, activity = train.popularity, np.log1p(train.degrees)
-        usual = activity @ train.degrees / max(train.n_links, 1)
-        users_activity = train.links.T @ (activity - usual) / (popularity + PRIOR_LINKS)
-        liked_share = (train.liked.sum(axis=0) + PRIOR_LINKS) / (popularity + 2 * PRIOR_LINKS)
-        return np.array([users_activity, np.log(liked_share), np.log1p(popularity)], np.float32)
+        """Features × items: what the regression knows of an item, apart from its scores."""
+        return item_features(train)
 
     def regress(self, validation: Validation) -> HitRegression:
         """The regression of validation hits on the features of their shortlists."""

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from nichelib._engine.resources import one_blas_thread
+from nichelib.ratings import Ratings
 
 MISSES = 40_000  #: it learns from every hit and about this many misses; more add little but time
 PENALTY = 200  #: L2. It keeps the weight of a product small, unless many hits attest it.
@@ -17,6 +18,16 @@ LEAST_SPREAD = 0.05  #: added to each deviation, so that a nearly constant featu
 FEWEST_HITS = 30  #: with fewer, nothing is learnt, and the first feature ranks alone,
 TIE_BREAK = 1e-4  #: with ties going by the last one,
 USUAL_LOG_ODDS = -4  #: at the chance of about 2% that a shortlisted item usually has
+PRIOR_LINKS = 2  #: an item's means start from a few average links, which steadies rare items
+
+
+def item_features(train: Ratings) -> np.ndarray:
+    """3 × items: how active an item's users are, how many of them like it, and how many."""
+    popularity, activity = train.popularity, np.log1p(train.degrees)
+    usual = activity @ train.degrees / max(train.n_links, 1)
+    users_activity = train.links.T @ (activity - usual) / (popularity + PRIOR_LINKS)
+    liked_share = (train.liked.sum(axis=0) + PRIOR_LINKS) / (popularity + 2 * PRIOR_LINKS)
+    return np.array([users_activity, np.log(liked_share), np.log1p(popularity)], np.float32)
 
 
 class HitRegression:

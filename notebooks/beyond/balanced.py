@@ -156,9 +156,12 @@ print(model.forecast(N))
 #    of popularity, or $N$ if that is more. The ranges end at 5, 15, 30, 50 and 75% of the links.
 #    Only these items can be listed.
 # 3. **Turn scores into chances.** A score counts only by its rank among all shortlisted scores of
-#    its fit, put as a normal deviate. So its scale does not matter. The other two features are
-#    $\log(1 + k)$ and $\log(1 + \kappa)$, for the user's links and the item's. A logistic
-#    regression on the three, their squares and their products learns $p$ from the validation hits.
+#    its fit, put as a normal deviate. So its scale does not matter. A logistic regression on six
+#    features, their squares and their products learns $p$ from the validation hits.
+#    - Two are the mean deviate of the user's shortlist, and this item's lead over that.
+#    - Two are $\log(1 + k)$ and $\log(1 + \kappa)$, for the user's links and the item's.
+#    - Two describe the item's users: their mean $\log(1 + k)$, and the log of the share who
+#      liked it.
 # 4. **Forecast the hits** that some weights would give. In each fit, sum the chances of the listed
 #    items, for users who have validation links. Take the mean of the two fits. Then multiply each
 #    band by its real validation hits over those that the first fit promised. That ratio is
@@ -207,7 +210,8 @@ metrics = ["precision", "ci", "worst_recall", "max_niche_share"]
 shared = {"n": N, "splits": SPLITS, "metrics": metrics}
 
 methods = {base: nl.method("balanced", base=base) for base in bases}
-ceilings = nl.experiment(DATA, methods, sweep={"target_ci": [1, 0.4, 0.25, 0.1, 0]}, **shared)
+sweep = {"target_ci": [1, 0.4, 0.25, 0.1, 0]}
+ceilings = nl.experiment(DATA, methods, sweep=sweep, **shared)
 
 sweep = {"damping": [0, 20], "discount": [tenths / 10 for tenths in range(13)]}
 discounts = nl.experiment(DATA, bases, sweep=sweep, **shared)
@@ -217,7 +221,7 @@ nb.source(ceilings, "balanced-ceilings", tolerance=1e-3)
 nb.source(discounts, "balanced-discounts", tolerance=1e-3)
 
 # %% [markdown]
-# @@DUEL@@
+# The two rules are compared at equal CI, and at equal recall in the worst band.
 
 # %%
 exhibits.show_duels(ceilings, discounts)
@@ -242,8 +246,7 @@ exhibits.show_duels(ceilings, discounts)
 #
 # Each method's scores are counted from their median, in tenths of a usual top score. Their sum
 # draws up shortlists, as in step 2. A logistic regression, as in step 3, then learns the chance of
-# a hit. It sees the arsinh of each score, the user's number of links, and three facts about the
-# item. Those are its popularity, how active its users are, and the share of them who liked it.
+# a hit. It sees the arsinh of each score, and the last four features of that step.
 #
 # **Each part earns its place on some kind of data, and none on all.**
 #

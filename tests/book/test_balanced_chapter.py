@@ -73,7 +73,6 @@ def test_the_ablation_s_findings():
     assert (parts.min(axis=1) < 0.01).all() and lost.at["DAN alone", "MovieLens"] < 0.01
 
 
-
 def test_the_twenty_lines_nearly_equal_the_library(real):
     real("ml-1m")
     code = [cell.source for cell in CHAPTER.cells if cell.cell_type == "code"]

@@ -2,7 +2,7 @@
 
 A score counts only by its rank among all shortlisted scores, put as a normal deviate: the median
 score is 0, and the one that beats 84% of the others is 1. A regression on the validation hits
-turns that, the user's number of links and the item's popularity into a chance.
+turns that, and a few facts about the user and the item, into a chance.
 """
 
 from dataclasses import replace
@@ -13,7 +13,7 @@ from scipy.special import ndtr
 
 from nichelib._engine.resources import in_blocks, one_blas_thread, require_memory
 from nichelib.methods.base import Block, Method
-from nichelib.methods.hit_regression import HitRegression
+from nichelib.methods.hit_regression import HitRegression, item_features
 from nichelib.methods.parts import Part, fitted
 from nichelib.methods.shortlists import DEPTH, Ranges
 from nichelib.methods.validation import Validation, shuffled_rows
@@ -71,6 +71,7 @@ class Shortlister:
     def __init__(self, method: Method, tested: np.ndarray, n: int) -> None:
         self.method, self.train, self.n = method.for_length(n), method.train, n
         self.ranges, self.depth = Ranges(self.train), max(n, DEPTH)
+        self.of_items = item_features(self.train)
         audience = shuffled_rows(self.train.degrees > 0)[:SAMPLE_USERS]
         both = self.of_rows(np.union1d(tested, audience))
         self.tested = both.where(np.isin(both.rows, tested))
@@ -101,11 +102,18 @@ class Shortlister:
         return Lists(self.train, rows, items, scores, self.n)
 
     def features(self, lists: Lists) -> np.ndarray:
-        """3 × users × places: the score as a deviate, the user's activity, and popularity."""
-        deviate = np.interp(lists.scores, self.marks, self.deviates)
+        """Features × users × places: the score's lead, two of the user, and three of the item.
+
+        A user's level is the mean deviate of their shortlist, and the lead is the rest. They are
+        apart because many methods give heavy users higher scores for everything.
+        """
+        is_listed = lists.items >= 0
+        deviate = np.interp(lists.scores, self.marks, self.deviates) * is_listed
+        level = (deviate.sum(axis=1) / np.maximum(is_listed.sum(axis=1), 1))[:, None]
         activity = np.log1p(lists.train.degrees[lists.rows])[:, None]
-        popularity = np.log1p(self.train.popularity).take(lists.items)
-        return np.array(np.broadcast_arrays(deviate, activity, popularity), np.float32)
+        of_items = self.of_items.take(lists.items, axis=1)
+        features = np.broadcast_arrays(deviate - level, level, activity, *of_items)
+        return np.array(features, np.float32)
 
 
 class Sample:
