@@ -17,7 +17,7 @@ from nichelib.studies.registry import Tables, study
 
 DATASETS = "ml-1m", "ml-100k", "netflix", "amazon", "movietweetings"
 DATED = "ml-100k", "movietweetings"
-SPLITS = 300, 301, 302  #: seeds on which the method was not developed
+SPLITS = 300, 301, 302  #: not the seeds of development, but seen before the last revision
 #: The columns of the ablation's tables, and the pattern of the tests that each one averages.
 GROUPS = {
     "MovieLens": "MovieLens.*random",

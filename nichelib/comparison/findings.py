@@ -16,7 +16,7 @@ from nichelib.studies.significance import holm, means
 
 BASELINES = ("popular", "trending")
 SLACK = 0.01  #: this far over a ceiling still meets it: a method that aims at one lands either side
-SHOWN = ("precision", "ci", "recall_tail", "worst_recall", "coverage", "upd", "max_niche_share")
+SHOWN = ("precision", "ci", "recall_tail", "worst_recall", "coverage", "upd")
 
 
 @dataclass(frozen=True)

@@ -36,8 +36,7 @@ TERMS = (
     "it, and if the rarest items get their share of the hits too. Tail recall is the share of "
     "held-out tail items found. Worst recall is that share in the band of popularity where it is "
     "lowest. Coverage is the share of the catalogue that gets listed. UPD is 0 when each list has "
-    "the same mix of popular and niche items as its user's profile, and at most 1. Top niche item "
-    "is the largest share of the lists that holds one and the same niche item."
+    "the same mix of popular and niche items as its user's profile, and at most 1."
 )
 NOTES = (
     "A profile is the set of a user's items. SR, on which some methods build, ranks items by their "

@@ -13,8 +13,8 @@
 #
 # > **Our claim.** Say how much popularity bias you accept, and ten weights steer any model's lists
 # > to it, with no tuning. The lists serve their worst band of popularity better than a discount's
-# > do, and push no rare item on everyone. At the same bias they are *not* more
-# > precise than a well-tuned discount.
+# > do, and the weights put no rare item in more than about 5% of them. At the same CI they are
+# > *not* more precise than a good model with a well-tuned discount.
 #
 # Every method so far has a parameter, $b$ or $\lambda$ or a discount, whose effect you learn only
 # by trying it. The parameter of `balanced` is the effect itself. `target_ci` is a ceiling on the
@@ -106,12 +106,12 @@ rest, validation = split_validation(train)
 users = np.arange(train.shape[0])
 
 
-def scores_from(ratings):
+def scores_from(ratings):  # Items that a user has are out.
     scores = nl.method("ease").fit(ratings).scores(Block(ratings, users))
-    return np.where(ratings.links.toarray(), -np.inf, scores)  # Seen items are out.
+    return np.where(ratings.links.toarray(), -np.inf, scores)
 
 
-band = nl.metrics.bands(rest.popularity, validation.popularity)  # each item's, from 0 to 9
+band = nl.metrics.bands(rest.popularity, validation.popularity)  # 0 to 9
 due = np.diff(target_curve(np.linspace(0, 1, 11), TARGET))
 scores, is_wanted = scores_from(rest), validation.links.toarray()
 w = np.ones(10)
@@ -129,7 +129,7 @@ print("weights, from the rarest band:", (w / w[-1]).round(1))
 
 # %% [markdown]
 # **Those lines nearly equal the library.** On MovieLens 1M they land within 0.02 of its CI, and
-# within 3% of its precision.
+# within 6% of its precision.
 
 # %%
 model = nl.method("balanced", base="ease", target_ci=TARGET).fit(train)
@@ -139,7 +139,7 @@ lists = {
     "the library": model.recommend(N),
 }
 exhibits.show_lists(lists, test)
-print(model.forecast(N))
+nb.say(f"> {model.forecast(N)}")
 
 # %% [markdown]
 # ## What the library adds
@@ -147,40 +147,46 @@ print(model.forecast(N))
 # <a id="balanced-steps"></a>
 #
 # The twenty lines need positive scores, and thousands of validation hits. On sparse ratings they
-# would pay any price for a band that no list can reach. These are the library's steps in full.
+# would pay any price for a band that no list can reach. These are the library's steps.
 #
 # 1. **Fit the base twice:** first without the validation links, and finally with them.
 #    `split_validation` cuts those as the test set was cut. It drops links to an item that nobody
-#    else has.
+#    else has. For $F$, items are ordered by their links $\kappa$ in the first fit, and take up room
+#    by their validation links. Equally popular items share the middle of their stretch. In the
+#    final fit, an item takes the $F$ of $\kappa$ × (links in the first fit ÷ links in the final).
 # 2. **Draw up shortlists.** Each user gets the base's 30 best unseen items from each of six ranges
-#    of popularity, or $N$ if that is more. The ranges end at 5, 15, 30, 50 and 75% of the links.
-#    Only these items can be listed.
+#    of popularity, or $N$ if that is more. From the rarest item up, the ranges end at 5, 15, 30, 50
+#    and 75% of the links. Only these items can be listed.
 # 3. **Turn scores into chances.** A score counts only by its rank among all shortlisted scores of
-#    its fit, put as a normal deviate. So its scale does not matter. A logistic regression on six
-#    features, their squares and their products learns $p$ from the validation hits.
+#    its fit, put as a normal deviate. So its scale does not matter. A logistic regression learns
+#    $p$ from the validation hits. It has a ridge penalty, and sees six standardised features, their
+#    squares and their products.
 #    - Two are the mean deviate of the user's shortlist, and this item's lead over that.
 #    - Two are $\log(1 + k)$ and $\log(1 + \kappa)$, for the user's links and the item's.
 #    - Two describe the item's users: their mean $\log(1 + k)$, and the log of the share who
-#      liked it.
+#      liked it. Both start from a few average links, which steadies rare items.
 # 4. **Forecast the hits** that some weights would give. In each fit, sum the chances of the listed
-#    items, for users who have validation links. Take the mean of the two fits. Then multiply each
-#    band by its real validation hits over those that the first fit promised. That ratio is
-#    steadied by adding 30 hits to both sides.
+#    items, for a sample of the users who have validation links. Take the mean of the two fits. Then
+#    multiply each band by its real validation hits over those that the first fit promised. That
+#    ratio is steadied by 30 more hits, at the ratio of all bands together. The forecast CI is
+#    $2\overline{F} - 1$ over the forecast hits.
 # 5. **Find the shape.** Run 12 rounds of the loop above on the forecast, with steps of 6/3, 6/4 and
-#    so on. An item's $\log w$ is read off a straight line between the middles of the bands. After
-#    each round, neighbouring bands whose weights rise with popularity share their mean. Then $w$
-#    is scaled so that the average hit weighs 1, and cut off at 5. A band that is still short at
-#    that price is out of reach, and gets no more.
+#    so on. An item's $\log w$ is read off a straight line between the middles of the bands, and is
+#    flat beyond them. After each round:
+#    - Neighbouring bands whose weights rise with popularity share the mean of their $\log w$,
+#      weighted by `due + got`.
+#    - $w$ is scaled so that the average hit weighs 1, and cut off at 5. A band that is still short
+#      at that price is out of reach, and the shape gives it no more.
 # 6. **Limit exposure.** An item that under 5% of the users have may be in 5% of the lists, or in as
-#    many as with no ceiling. While it is in more, its own weight is lowered. Long lists from few
-#    items need more room, so the limit is never under $2N$ over the number of items.
+#    many as with no ceiling. While it is in more, its weight is multiplied by 0.95 and divided by
+#    the fourth root of its excess. Long lists from few items need more room, so the limit is never
+#    under $2N$ over the number of items.
 # 7. **Set the strength.** Use $w^\theta$, with step 6 applied to it. Start at $\theta = 1$, and
 #    raise it, to 3 at most, until the forecast CI is one standard error under the target. For $m$
-#    validation hits that is $0.55 / \sqrt{m}$. If the forecast gives up more than `max_loss` of
-#    the hits with no weights, lower $\theta$ until it does not.
+#    validation hits that is $0.55 / \sqrt{m + 30}$. If the forecast gives up more than `max_loss`
+#    of the hits with no weights, lower $\theta$ until it does not.
 #
-# The final lists rank the final fit's chances by those weights. An item takes the $F$ of the items
-# that held the same share of all links in the first fit.
+# The lists rank the final fit's chances by those weights.
 #
 # ## A default that a shop could ship
 #
@@ -221,13 +227,18 @@ nb.source(ceilings, "balanced-ceilings", tolerance=1e-3)
 nb.source(discounts, "balanced-discounts", tolerance=1e-3)
 
 # %% [markdown]
-# The two rules are compared at equal CI, and at equal recall in the worst band.
+# **The ceiling wins on the worst band, and not on CI alone.** Where a discount serves its worst
+# band best, the ceiling is 1.2 to 1.7 times as precise. But on the blend at CI 0, the damped
+# discount is 4% more precise. On SR and EASE, part of the ceiling's gain comes from step 3, which
+# helps with no ceiling too.
 
 # %%
 exhibits.show_duels(ceilings, discounts)
 
 # %% [markdown]
-# [The next chapter](frontier.ipynb) tunes the damping for every baseline, on four data sets.
+# The base can come from another library. With [implicit](https://github.com/benfred/implicit)'s
+# ALS, the same ratio is 1.3, as recorded by `make bench`. [The next chapter](frontier.ipynb) tunes
+# the damping for every baseline, on four data sets.
 #
 # ## The blend
 #
@@ -246,7 +257,9 @@ exhibits.show_duels(ceilings, discounts)
 #
 # Each method's scores are counted from their median, in tenths of a usual top score. Their sum
 # draws up shortlists, as in step 2. A logistic regression, as in step 3, then learns the chance of
-# a hit. It sees the arsinh of each score, and the last four features of that step.
+# a hit. It sees the arsinh of each score, and the last four features of that step. Under a
+# ceiling, the blend keeps this regression for both fits. So that part of the first fit has seen
+# the validation links.
 #
 # **Each part earns its place on some kind of data, and none on all.**
 #
@@ -294,14 +307,15 @@ exhibits.show_ablation(recorded)
 #
 # ## Exercises
 #
-# **Exercise 1.** Do the first 5 places of a list of 20 keep to the ceiling? Predict the direction
-# of the miss, then check, and put it right.
+# **Exercise 1.** Is the last per cent of loss as well spent as the first? Predict, and then read
+# the forecast for a few values of `max_loss`.
 
 # %% jupyter={"source_hidden": true} tags=["solution"]
-# Popular items lead a list and niche ones fill it up. Asked for 5, the model finds new weights.
-for n in (20, 5):
-    first_five = model.recommend(n).top(5)
-    print(f"asked for {n}: CI {nl.evaluate(first_five, train, test)['ci']:+.2f} in the first 5")
+# It is not: the cheapest niche hits are bought first.
+sweep = [nl.method("balanced", base="ease", target_ci=0, max_loss=m) for m in (0.05, 0.1, 0.2)]
+for each in nl.fit_all(sweep, train):
+    forecast = each.forecast(N)
+    print(f"{forecast.loss:.0%} fewer hits in all, {forecast.niche_gain:.0%} more niche hits")
 
 # %% [markdown]
 # **Exercise 2.** Check that no other lists do better. Make up chances for 200 users and six items

@@ -251,7 +251,7 @@ if AS_BOOK:
     nb.say(f"""
         - **The ceiling holds.** CI is never more than {over:.2f} above it. On the date split it
           lands far *below*, so the lists are more niche than was asked.
-        - **With no ceiling, `balanced` is the most precise.** It leads the best of the three
+        - **With no ceiling, `balanced` has the highest precision.** It leads the best of the three
           baselines by {leads[0].min():.0%} to {leads[0].max():.0%}, and {(leads[1] > 0).sum()} of
           the {len(leads)} intervals are above zero. We developed it on these data sets, so
           expect less on yours.

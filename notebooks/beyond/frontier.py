@@ -73,7 +73,7 @@ on_movielens = ~gains[0]["stand_in"]
 assert lead[0.25][on_movielens].between(0.97, 1.01).all() and (lead[0][on_movielens] < 0.95).all()
 assert all(rows.filter(like="Amazon").min() > 1.04 for rows in lead.values())
 nb.say(f"""
-    **It is not ahead of a well-tuned DAN.** On MovieLens the two are level at CI 0.25. At CI 0,
+    **On MovieLens it is not ahead of a well-tuned DAN.** The two are level at CI 0.25. At CI 0,
     `balanced` is {1 - lead[0][on_movielens].max():.0%} to {1 - lead[0][on_movielens].min():.0%}
     *behind*, as it pays to serve every band and DAN does not. Its clear leads are all on the
     stand-ins, above all the sparse Amazon one.
@@ -127,7 +127,8 @@ assert even["worst"].min() > 1 and (even["rarest"] < 1).mean() > 0.5
 assert (even["top"] < even["rival_top"]).mean() < 0.5
 is_clear = even["worst"] - even["worst_error"] > 1
 nb.say(f"""
-    Here each baseline is tuned again, for its worst band and not for precision.
+    Here each baseline takes the searched setting with the best worst band on validation links. The
+    rival is then picked on the test links, which favours it.
 
     - **The worst band is better.** It has {findings.span(even, "worst")} times the recall of the
       most even baseline's. In {is_clear.sum()} of the {len(even)} comparisons, the interval is
@@ -188,7 +189,8 @@ nb.show(
 # ## What this does not show
 #
 # - **The search is small.** Some choices fall at the edge of their grid, such as RP3β's `k` and
-#   some dampings. Each baseline keeps one setting for its whole curve.
+#   some dampings. Each baseline keeps one setting for its whole curve, and only that one is
+#   damped.
 # - **`balanced` had more care.** We developed it on other splits of these data sets, and revised it
 #   after a first run of these comparisons.
 # - **The splits are random, and share their ratings.** The intervals cover only the noise of

@@ -8,6 +8,7 @@ import pytest
 
 from nichebook import ablation
 from nichebook import balanced as exhibits
+from nichebook.comparison.fronts import reach
 from nichelib import records
 from nichelib.methods import shortlists
 from nichelib.methods.balanced import MAX_LOSS, TARGET_CI, ceiling, exposure
@@ -30,7 +31,7 @@ def test_the_steps_give_the_library_s_constants():
     says(
         f"the base's {shortlists.DEPTH} best unseen items",
         f"end at {', '.join(ends)} and {last}% of the links",
-        f"adding {ceiling.PRIOR_HITS} hits to both sides",
+        f"steadied by {ceiling.PRIOR_HITS} more hits",
         f"Run {len(ceiling.SHAPE_STEPS)} rounds",
         f"steps of 6/{6 / first:g}, 6/{6 / second:g}",
         f"cut off at {ceiling.MOST_WEIGHT}.",
@@ -71,6 +72,25 @@ def test_the_ablation_s_findings():
     parts = lost.drop("DAN alone")
     assert parts.max(axis=1).idxmin() == "without share liked"
     assert (parts.min(axis=1) < 0.01).all() and lost.at["DAN alone", "MovieLens"] < 0.01
+
+
+def test_the_findings_on_the_discount():
+    def lead(ceilings, discounts):
+        precision = exhibits.duel(ceilings, discounts)["precision at the discount's"]
+        return precision["ceiling"] / precision["discount"]
+
+    ceilings, discounts = page_record("balanced-ceilings"), page_record("balanced-discounts")
+    als, leads = records.read(records.RESULTS / "speed" / "als"), lead(ceilings, discounts)
+    curves = (
+        exhibits.curves(ceilings, "target_ci").loc["blend"],
+        exhibits.curves(discounts, "damping", "discount").loc["blend", 20],
+    )
+    ours, theirs = (reach(curve.assign(value=curve.index), [0])[0] for curve in curves)
+    says(
+        f"the ceiling is {leads.min():.1f} to {leads.max():.1f} times as precise",
+        f"the damped discount is {theirs / ours - 1:.0%} more precise",
+        f"the same ratio is {lead(als['ceiling'], als['discount']).item():.1f},",
+    )
 
 
 def test_the_twenty_lines_nearly_equal_the_library(real):

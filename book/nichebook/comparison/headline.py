@@ -25,15 +25,17 @@ def sentence() -> str:
     """The range of each headline ratio over the comparisons, in Markdown."""
     found, even = gains(), findings.evenness_of(contests(view="even"))
     (rival,) = set(found["strongest"])
+    behind = 1 - findings.gains(contests(), 0).query("strongest == 'dan'")["over_strongest"].min()
     on_movielens, on_stand_ins = found[~found["stand_in"]], found[found["stand_in"]]
     return (
         f"At an equally low popularity bias, our method, `balanced`, is"
         f" {findings.span(found, 'over_papers')} times as precise as the papers' best. Against"
         f" {style.label(rival)} with a tuned discount, the ratio is"
         f" {findings.span(on_movielens, 'over_strongest')} on MovieLens, and"
-        f" {findings.span(on_stand_ins, 'over_strongest')} on the stand-ins. What it adds is a"
-        " target that needs no tuning, and evenness: with no bias, it finds"
-        f" {findings.span(even, 'worst')} times as much in its worst band of popularity."
+        f" {findings.span(on_stand_ins, 'over_strongest')} on the stand-ins. Aimed at no bias,"
+        f" it is up to {behind:.0%} less precise than DAN. What it adds is a target that needs no"
+        f" tuning, and {findings.span(even, 'worst')} times the best rival's recall in the band of"
+        " popularity that it serves worst."
     )
 
 

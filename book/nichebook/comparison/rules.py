@@ -23,7 +23,7 @@ class Protocol:
 PROTOCOLS = {"zhang-hurley": Protocol(split_liked, 0.1, 20), "zeng": Protocol(split_links, 0.2, 50)}
 
 DATASETS = ("ml-1m", "ml-100k", "netflix", "amazon")
-SPLITS = (200, 201, 202)  #: seeds on which no method was developed
+SPLITS = (200, 201, 202)  #: not the seeds of development, but seen before a last revision
 CEILINGS = (1.0, 0.25, 0.0)  #: the most CI that a choice may have; 1 asks only for precision
 
 K = ("k=2", "k=5", "k=20", "k=80")

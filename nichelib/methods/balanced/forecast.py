@@ -47,10 +47,11 @@ class Forecast:
 
     def shortfall(self) -> str:
         """Why the target is not met, or nothing if it is."""
+        is_at_limit = self.loss > self.max_loss - LOSS_TOLERANCE
+        too_dear = f"would cost more than max_loss={self.max_loss:g}"
+        reason = too_dear if is_at_limit else "is out of reach"
         if self.ci > self.target_ci + CI_TOLERANCE:
-            if self.loss < self.max_loss - LOSS_TOLERANCE:
-                return f"A CI of {self.target_ci:g} is out of reach."
-            return f"A CI of {self.target_ci:g} would cost more than max_loss={self.max_loss:g}."
+            return f"A CI of {self.target_ci:g} {reason}."
         due, got = self.bands["due"].cumsum(), self.bands["expected"].cumsum()
         is_short = (got < SHORT_SHARE * due) & (due - got > SHORT_HITS)
         if not is_short.any():
@@ -58,7 +59,7 @@ class Forecast:
         last = self.bands.index[is_short].max()
         return (
             f"The rarest items, with {last / len(due):.0%} of the links, get {got[last]:.1%} of the"
-            f" hits and not their due of {due[last]:.1%}: the rest is out of reach."
+            f" hits and not their due of {due[last]:.1%}: the rest {reason}."
         )
 
     def __repr__(self) -> str:
