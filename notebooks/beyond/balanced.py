@@ -197,9 +197,9 @@ nb.say(f"> {model.forecast(N)}")
 # A target that you give is held, whatever it costs.
 #
 # **The default matters on sparse ratings.** On MovieTweetings, holding 0.25 costs 49% to 64% of the
-# hits. The default gives up 9% to 19%, and still finds at least 62% more niche hits. On the other
+# hits. The default gives up 9% to 20%, and still finds at least 62% more niche hits. On the other
 # sets 0.25 costs under 15%, so the two make the same lists. No barely known item is in more than
-# 4.3% of the default's lists.
+# 5.1% of the default's lists.
 
 # %%
 recorded = ablation.recorded(nb.table)
@@ -237,7 +237,7 @@ exhibits.show_duels(ceilings, discounts)
 
 # %% [markdown]
 # The base can come from another library. With [implicit](https://github.com/benfred/implicit)'s
-# ALS, the same ratio is 1.3, as recorded by `make bench`. [The next chapter](frontier.ipynb) tunes
+# ALS, the same ratio is 1.5, as recorded by `make bench`. [The next chapter](frontier.ipynb) tunes
 # the damping for every baseline, on four data sets.
 #
 # ## The blend
@@ -261,13 +261,14 @@ exhibits.show_duels(ceilings, discounts)
 # ceiling, the blend keeps this regression for both fits. So that part of the first fit has seen
 # the validation links.
 #
-# **Each part earns its place on some kind of data, and none on all.**
+# **Each method earns its place on some kind of data, and none on all.**
 #
 # - Without DAN, the blend loses 4% of its precision on MovieLens. Without item-kNN it loses 2% on
 #   the stand-ins, and without `spectral` 7% on Gowalla.
 # - On later ratings `sequel` is worth 7%, and `trending` 3%.
-# - RP3β finds 20% of the tail hits on MovieTweetings. The share who liked an item earns least, 1%
-#   there.
+# - RP3β finds 20% of the tail hits on MovieTweetings.
+# - Leaving one of the two features of an item's users out of the blend costs under 1% of the
+#   precision. But step 3 still sees both, so these rows understate them.
 #
 # On MovieLens with a random split, DAN alone is within 1% of the whole blend. The blend is for
 # sparse, wide or dated ratings.

@@ -67,10 +67,9 @@ def test_the_ablation_s_findings():
         f"`sequel` is worth {lost.at['without Sequel', 'later ratings']:.0%}",
         f"`trending` {lost.at['without Trending', 'later ratings']:.0%}",
         f"RP3β finds {tail.at['without RP3β', 'MovieTweetings']:.0%} of the tail hits",
-        f"earns least, {lost.at['without share liked', 'MovieTweetings']:.0%} there",
     )
     parts = lost.drop("DAN alone")
-    assert parts.max(axis=1).idxmin() == "without share liked"
+    assert parts.loc[["without users' activity", "without share liked"]].max(axis=None) < 0.01
     assert (parts.min(axis=1) < 0.01).all() and lost.at["DAN alone", "MovieLens"] < 0.01
 
 
