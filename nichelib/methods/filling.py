@@ -48,7 +48,9 @@ def topped_up(lists: Lists, spare: Lists) -> Lists:
     positions = pd.Index(lists.rows).get_indexer(spare.rows)
     for at, offered in zip(positions, spare.items, strict=True):
         own = items[at][items[at] >= 0]
-        added = offered[(offered >= 0) & ~np.isin(offered, own)][: items.shape[1] - len(own)]
+        is_new = (offered >= 0) & ~np.isin(offered, own)
+        room = items.shape[1] - len(own)
+        added = offered[is_new][:room]
         places = len(own) + np.arange(len(added))
         lowest = scores[at, : len(own)].min(initial=0)
         items[at, places] = added

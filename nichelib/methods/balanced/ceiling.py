@@ -141,10 +141,12 @@ class Ceiling:
         # The items of both fits, one after the other.
         band, place = np.r_[first.band, final.band], np.r_[first.place, final.place]
         found = factor[band] * np.r_[by_first, by_final] / 2 + TRACE
+        mean_place = np.average(place, weights=found)
+        is_niche = np.r_[first.is_niche, final.is_niche]
         return Outcome(
             by_band=np.bincount(band, found, BANDS),
-            ci=float(2 * np.average(place, weights=found) - 1),
-            niche_hits=float(found @ np.r_[first.is_niche, final.is_niche]),
+            ci=float(2 * mean_place - 1),
+            niche_hits=float(found @ is_niche),
             real_hits=int(real.sum()),
         )
 
