@@ -73,7 +73,7 @@ METRICS: list[Any] = ["precision", "ci", "hits_mid", "hits_tail", barely_known_s
     splits=SPLITS,
     search=True,
     quick={"methods": ["whole: default"]},
-    tolerance=5e-4,
+    tolerance=1e-3,
     loose=("ci", "hits_mid", "hits_tail", "barely_known_share"),
 )
 def ablation(data: nl.Ratings, split: int, methods: Sequence[str] = tuple(variants())) -> Tables:

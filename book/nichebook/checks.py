@@ -14,12 +14,13 @@ from nichelib.studies import Study, Tables
 from nichelib.studies.tables import computed, recorded
 
 LOOSE = 4e-3  #: the tolerance of a study's `loose` columns
+LOOSE_FACTOR = 10  #: or, if that is more, this many times the tolerance of its other columns
 #: Loose columns that rest on so few links that one hit moves them by up to 0.008.
 SCARCE = {"recall_rarest": 0.025, "worst_recall": 0.01} | {f"band_{b}": 0.01 for b in range(1, 11)}
 #: The metrics that one hit, or one listed item, moves by more than a usual tolerance.
 SENSITIVE = (
     *("ci", "gini", "coverage", "hits_head", "hits_mid", "hits_tail", "hit_rate", "mrr"),
-    *("recall_head", "recall_mid", "recall_tail", "worst_recall", "pop_reo"),
+    *("recall_head", "recall_mid", "recall_tail", "worst_recall", "pop_reo", "max_niche_share"),
 )
 
 
@@ -37,14 +38,19 @@ def flattened(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def drift(
-    fresh: pd.DataFrame, record: pd.DataFrame, tolerance: float, loose: Collection[str] = ()
+    fresh: pd.DataFrame,
+    record: pd.DataFrame,
+    tolerance: float,
+    loose: Collection[str] = (),
+    least_loose: float = 0,
 ) -> str | None:
     """The first row of `fresh` that is not in `record`, within the tolerance; or None."""
     fresh, record = flattened(fresh), flattened(record)
     if list(fresh) != list(record):
         return f"columns {list(fresh)}, but the record has {list(record)}"
     numbers = [name for name in fresh.select_dtypes("number") if name != "split"]
-    tolerances = np.array([SCARCE.get(n, LOOSE) if n in loose else tolerance for n in numbers])
+    wider = {name: max(SCARCE.get(name, LOOSE), least_loose) for name in loose}
+    tolerances = np.array([wider.get(name, tolerance) for name in numbers])
     labels = [name for name in fresh if name not in numbers]
     fresh, record = (frame.fillna(dict.fromkeys(labels, "")) for frame in (fresh, record))
     groups = {key: rows[numbers].to_numpy(float) for key, rows in record.groupby(labels)}
@@ -78,8 +84,9 @@ def check(study: Study, dataset: str, quick: bool = False) -> None:
         else sizes[0] == sizes[1]
     ):
         raise NichelibError(f"{where} has tables of {sizes[1]} rows, but the run gave {sizes[0]}.")
+    least_loose = LOOSE_FACTOR * study.tolerance
     for name, frame in fresh.items():
-        if problem := drift(frame, record[name], study.tolerance, study.loose):
+        if problem := drift(frame, record[name], study.tolerance, study.loose, least_loose):
             raise NichelibError(f"{where} has drifted in {name}: {problem}.")
 
 

@@ -218,7 +218,8 @@ def most_even(points: pd.DataFrame) -> list[tuple[str, float]]:
     return list(zip(best["setting"], best["value"], strict=True))
 
 
-@study("comparison-balanced", DATASETS, splits=SPLITS, **OPTIONS)
+# Here a few reordered ties also move the weights, and so every list a little.
+@study("comparison-balanced", DATASETS, splits=SPLITS, **OPTIONS | {"tolerance": 1.5e-3})
 def balanced(data: Ratings, split: int) -> Tables:
     """`balanced` along its grid: on the test links, and on those that the search scores."""
     tables = {"points": False} | ({"validation": True} if split == SPLITS[0] else {})

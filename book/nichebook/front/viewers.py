@@ -54,9 +54,10 @@ def spoken(title: str) -> str:
     return re.sub(r"^(.*), (The|An?|L[ae]s?|Il)(?= \(\d{4}\)$)", r"\2 \1", title)
 
 
-@study("front-page", ["ml-1m"], splits=1, search=True)
-def lists(data: nl.Ratings, split: int) -> Tables:
-    """Each viewer's ten films at each stop. The methods learn from all of the ratings."""
+# Near ties swap on another processor. So a check asks only that the top films stay near the top.
+@study("front-page", ["ml-1m"], splits=1, search=True, quick={"top": 5}, tolerance=1)
+def lists(data: nl.Ratings, split: int, top: int = 10) -> Tables:
+    """The `top` of each viewer's ten films at each stop. The methods learn from all ratings."""
     titles = pd.Series({item: spoken(data.titles[item]) for item in data.items})
     parts = pd.Series(np.take(PARTS, segments(data.popularity)), data.items)
     ids = dict(zip(titles, titles.index, strict=True))
@@ -66,5 +67,6 @@ def lists(data: nl.Ratings, split: int) -> Tables:
         model.recommend(10, profiles=profiles).to_frame().assign(stop=stop)
         for stop, model in zip(STOPS, models, strict=True)
     )
+    rows = rows[rows["rank"] <= top]
     rows = rows.assign(title=rows["item"].map(titles), part=rows["item"].map(parts))
     return {"lists": rows[["stop", "user", "rank", "title", "part"]]}

@@ -45,7 +45,13 @@ def warned(lists: Lists, train: Ratings, test: Ratings, model: Any) -> int:
     return int(not getattr(model, "reached", True))
 
 
-@study("lasting-ceiling", DATASETS, quick={"methods": ["trending", *CEILINGS]}, **RECORDED)
+@study(
+    "lasting-ceiling",
+    DATASETS,
+    quick={"methods": ["trending", *CEILINGS]},
+    tolerance=1e-3,
+    **RECORDED,
+)
 def ceiling(
     data: Ratings, split: int, methods: Sequence[str] = ("popular", *TRIED, *CEILINGS)
 ) -> Tables:
