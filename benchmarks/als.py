@@ -9,7 +9,7 @@ from versus import python_of
 
 import nichelib as nl
 from nichebook.comparison.rules import DAMPINGS
-from nichelib.methods.discount import Discounted
+from nichelib.methods.discount import DAMPED_GRID
 
 #: implicit lives in the peers' environment, so it is fitted there and its factors are read back.
 FIT = """
@@ -21,7 +21,7 @@ np.savez(sys.argv[1] + "/factors.npz", users=model.user_factors, items=model.ite
 """
 SWEEPS = {
     "ceiling": {"target_ci": [1, 0.4, 0.25, 0.1, 0]},
-    "discount": {"damping": [0, *DAMPINGS], "discount": Discounted.grid},
+    "discount": {"damping": [0, *DAMPINGS], "discount": DAMPED_GRID},
 }
 METRICS = ["precision", "ci", "worst_recall", "recall_tail", "coverage", "upd"]
 

@@ -8,6 +8,7 @@ from .ranker import Lists
 from .ratings import Ratings, load
 from .splits import split_given, split_last, split_liked, split_links, split_time
 from .studies import table
+from .tuning import tuned
 
 IMPORTED: float
 
@@ -37,4 +38,5 @@ __all__ = [
     "split_links",
     "split_time",
     "table",
+    "tuned",
 ]

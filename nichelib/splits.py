@@ -48,8 +48,10 @@ def split_last(data: Ratings, fraction: float = 0.1, seed: int = 0) -> tuple[Rat
     >>> train.to_frame()["item"].tolist(), test.to_frame()["item"].tolist()
     (['a', 'd'], ['b'])
     """
-    order, owner = latest_first(data, fraction, seed), row_of_entries(data.matrix)
-    order = order[np.argsort(owner[order], kind="stable")]
+    shuffled = generator(data, fraction, seed).permutation(data.n_links)
+    latest_first = shuffled[np.argsort(-times_of(data)[shuffled], kind="stable")]
+    owner = row_of_entries(data.matrix)
+    order = latest_first[np.argsort(owner[latest_first], kind="stable")]
     place = np.arange(len(owner)) - data.matrix.indptr[owner]
     train, later = hold_out(
         data, order[place < quota(data, fraction)[owner]], Cut("last", fraction)
@@ -60,13 +62,20 @@ def split_last(data: Ratings, fraction: float = 0.1, seed: int = 0) -> tuple[Rat
 def split_time(data: Ratings, fraction: float = 0.15, seed: int = 0) -> tuple[Ratings, Ratings]:
     """Cut off the latest `fraction` of all links, at one date. The liked ones are the test set.
 
-    The seed orders links of the same time.
+    Links of the same time stay on one side, so the share is the nearest that their times allow.
+    Nothing is drawn at random, and the seed has no effect.
 
     >>> data = replace(Ratings.from_links([1, 1, 2, 2], list("abab")), times=np.array([1, 4, 2, 3]))
     >>> split_time(data, 0.25)[1].to_frame()[["user", "item"]].values.tolist()
     [[1, 'b']]
     """
-    held = latest_first(data, fraction, seed)[: int(fraction * data.n_links + 1e-6)]
+    check_arguments(data, fraction, seed)
+    times = times_of(data)
+    dates, earlier = np.unique(np.sort(times), return_index=True)
+    wanted = data.n_links - int(fraction * data.n_links + 1e-6)
+    # The first date would leave nothing to learn from.
+    miss = np.where(earlier > 0, np.abs(earlier - wanted), np.inf)
+    held = np.flatnonzero(times >= dates[miss.argmin()])
     train, later = hold_out(data, held, Cut("time", fraction))
     return train, later.select(later.is_liked)
 
@@ -74,8 +83,8 @@ def split_time(data: Ratings, fraction: float = 0.15, seed: int = 0) -> tuple[Ra
 def split_given(train: Ratings, test: Ratings) -> tuple[Ratings, Ratings]:
     """Your own split, such as two files or a cut in time: both sets, with the ids of both.
 
-    Every test link can be a hit, whatever its rating. A pair that is in both sets can never be
-    listed, so it stays in the training set alone. Print the test set to see how many did.
+    Only the liked test links are kept, as in `split_last`. A pair that is in both sets can never be
+    listed, so it stays in the training set alone. Print the test set to see how many were left out.
     The training set notes whether the test links come later, so that methods validate alike.
 
     >>> import nichelib as nl, pandas as pd
@@ -99,21 +108,22 @@ def split_given(train: Ratings, test: Ratings) -> tuple[Ratings, Ratings]:
     seen = train.links[row_of_entries(test.matrix), test.matrix.indices] > 0
     if seen.all():
         raise NichelibError("Every test link is in the training set too. Leave them out of it.")
+    if (seen | ~test.is_liked).all():
+        raise NichelibError("No test link is liked. Load the test set with a lower liked_from.")
     counts = {
         "links left out, as they are in the training set": seen.sum(),
+        "links left out, as they are not liked": np.sum(~seen & ~test.is_liked),
         "users left out of the metrics, as they have no training link": np.sum(train.degrees == 0),
     }
     notes = [f"{what}: {count:,}" for what, count in counts.items() if count]
     test, notes = test.select(~seen), [*test.notes, *notes]
     cut = cut_between(train, test)
-    if not test.is_liked.all():
-        test = replace(test, liked_from=float(test.matrix.data.min()))
-    return replace(train, cut=cut), replace(test, notes=tuple(notes))
+    return replace(train, cut=cut), replace(test.select(test.is_liked), notes=tuple(notes))
 
 
 def cut_between(train: Ratings, test: Ratings) -> Cut:
     """The kind of cut that could have given these two sets, which have the same ids."""
-    kind = "liked" if test.is_liked.all() else "links"
+    kind = "liked"
     if train.times is not None and test.times is not None:
         last = np.full(train.shape[0], -np.inf)
         np.maximum.at(last, row_of_entries(train.matrix), train.times)
@@ -124,12 +134,17 @@ def cut_between(train: Ratings, test: Ratings) -> Cut:
 
 def generator(data: Ratings, fraction: float, seed: int) -> np.random.Generator:
     """The random numbers of one split, once its arguments are checked."""
+    check_arguments(data, fraction, seed)
+    return np.random.default_rng(seed)
+
+
+def check_arguments(data: Ratings, fraction: float, seed: int) -> None:
+    """Refuse arguments that no split can use."""
     check_ratings("The data", data)
     check_number("fraction", fraction, 0, 1)
     check_number("seed", seed, 0, whole=True)
     if fraction in (0, 1):
         raise NichelibError(f"fraction={fraction} leaves one side empty. Try 0.1 or 0.2.")
-    return np.random.default_rng(seed)
 
 
 def quota(data: Ratings, fraction: float) -> np.ndarray:
@@ -137,15 +152,9 @@ def quota(data: Ratings, fraction: float) -> np.ndarray:
     return np.floor(fraction * data.degrees + 0.5 + 1e-9)
 
 
-def latest_first(data: Ratings, fraction: float, seed: int) -> np.ndarray:
-    """The positions of all links, from the latest to the earliest, with ties at random."""
-    shuffled = generator(data, fraction, seed).permutation(data.n_links)
-    return shuffled[np.argsort(-times_of(data)[shuffled], kind="stable")]
-
-
 def times_of(data: Ratings) -> np.ndarray:
     """Each link's time, for a cut in time."""
-    if data.times is None:
+    if data.times is None or not data.n_links:
         raise NichelibError(
             f"{data.name} has no times, or the same time for every link, so it cannot be cut in "
             "time. Load ratings with a column of dates, or cut at random with split_liked."
@@ -162,6 +171,7 @@ def hold_out(data: Ratings, links: np.ndarray, cut: Cut) -> tuple[Ratings, Ratin
 
 #: Each kind of `Cut`, and the split that makes it.
 SPLITS = {"liked": split_liked, "links": split_links, "last": split_last, "time": split_time}
+IN_TIME = "last", "time"  #: the kinds whose test links come after their users' training links
 #: A validation set holds at least enough links to judge by, and leaves most of them to learn from.
 VALIDATION_FRACTIONS = 0.1, 0.2
 

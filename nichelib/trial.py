@@ -2,22 +2,27 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from inspect import signature
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from nichelib._engine.resources import free_memory
 from nichelib.errors import NichelibError
 from nichelib.methods import Method, recommend_all
+from nichelib.methods.base import Wrapper
+from nichelib.methods.given import GivenLists
 from nichelib.methods.parts import Shared, fitted
+from nichelib.methods.sweep import as_text
 from nichelib.metrics import evaluate
 from nichelib.ranker import Lists
 from nichelib.ratings import Ratings
 
 Row = dict[str, Any]
+Metric = str | Callable[..., Any]  #: a name, or a function of lists, train and test
+Named = Sequence[tuple[str, Method]]  #: methods, each with what an error calls it
 LIST_BYTES = 2**28  #: methods are listed together until their lists take this much memory
 
 
@@ -32,7 +37,7 @@ def called(function: object) -> str:
 
 
 @contextmanager
-def naming(what: str, seed: int, culprits: Mapping[Any, str] | None = None) -> Iterator[None]:
+def naming(what: str, where: str, culprits: Mapping[Any, str] | None = None) -> Iterator[None]:
     """Turn any error into one that says what failed. Its cause is chained to it."""
     try:
         yield
@@ -41,7 +46,7 @@ def naming(what: str, seed: int, culprits: Mapping[Any, str] | None = None) -> I
         ours = isinstance(error, NichelibError)
         reason = f"{error}" if ours else f"{type(error).__name__}: {error}"
         kind = type(error) if ours else NichelibError
-        raise kind(f"{what} failed on split {seed}. {reason}") from error
+        raise kind(f"{what} failed on {where}. {reason}") from error
 
 
 @dataclass(frozen=True)
@@ -51,13 +56,13 @@ class Trial:
     split: Callable[..., Any]
     fraction: float | None
     lengths: tuple[int, ...]
-    metrics: tuple[str | Callable[..., Any], ...]
+    metrics: tuple[Metric, ...]
     users: int | None
 
     def cut(self, data: Ratings, seed: int) -> tuple[Ratings, Ratings]:
         """The training and test sets, checked."""
         share = {} if self.fraction is None else {"fraction": self.fraction}
-        with naming(f"The split {called(self.split)}", seed):
+        with naming(f"The split {called(self.split)}", f"split {seed}"):
             parts = self.split(data, **share, **takes(self.split, seed=seed))
             kinds = [type(part) for part in (parts if isinstance(parts, tuple | list) else [parts])]
             if len(kinds) != 2 or not all(issubclass(kind, Ratings) for kind in kinds):
@@ -73,68 +78,97 @@ class Trial:
                 )
         return parts[0], parts[1]
 
-    def listed(self, train: Ratings, test: Ratings, seed: int) -> Any:
-        """The ids of the users who get lists, or None for all."""
-        if self.users is None:
-            return None
-        testable = np.flatnonzero((train.degrees > 0) & (test.degrees > 0))
-        return train.users[np.sort(np.random.default_rng(seed).permutation(testable)[: self.users])]
+    def fold(self, train: Ratings, test: Ratings, seed: int) -> "Fold":
+        """One split, ready for methods to be run on it."""
+        users = None if self.users is None else drawn_users(train, test, self.users, seed)
+        return Fold(train, test, users, f"split {seed}", seed)
+
+    def run(self, data: Ratings, seed: int, methods: Named) -> list[list[Row]]:
+        """For each named method, a row for each length."""
+        return self.fold(*self.cut(data, seed), seed).run(methods, self.lengths, self.metrics)
+
+
+def drawn_users(train: Ratings, test: Ratings, most: int, seed: int) -> pd.Index:
+    """The ids of the users with a training and a test link, or of a draw of so many of them."""
+    testable = np.flatnonzero((train.degrees > 0) & (test.degrees > 0))
+    return train.users[np.sort(np.random.default_rng(seed).permutation(testable)[:most])]
+
+
+@dataclass
+class Fold:
+    """A training and a test set. What is fitted on it is kept for later runs, if memory allows.
+
+    Attributes:
+        users: the ids of the users who get lists, or None for all.
+        where: what an error calls this fold.
+    """
+
+    train: Ratings
+    test: Ratings
+    users: pd.Index | None
+    where: str
+    seed: int = 0
+    shared: Shared = field(default_factory=dict)
 
     def run(
-        self, data: Ratings, seed: int, methods: Sequence[tuple[str, Method]]
+        self, methods: Named, lengths: Sequence[int], metrics: Sequence[Metric]
     ) -> list[list[Row]]:
         """For each named method, a row for each length."""
-        train, test = self.cut(data, seed)
-        users, n = self.listed(train, test, seed), max(self.lengths)
-        ranked = any("ranking_score" in (m, *getattr(m, "needs", ())) for m in self.metrics)
-        probe, found = test if ranked else None, []
-        for batch in batches(methods, train, seed, n):
-            with naming("Listing", seed, dict(batch)):
-                longest = recommend_all([model for model, _ in batch], n, users, probe)
+        needs_ranks = any("ranking_score" in (m, *getattr(m, "needs", ())) for m in metrics)
+        probe = self.test if needs_ranks else None
+        n, found = max(lengths), []
+        for batch in self.batches(methods, n):
+            with naming("Listing", self.where, dict(batch)):
+                longest = recommend_all([model for model, _ in batch], n, self.users, probe)
             for (model, name), lists in zip(batch, longest, strict=True):
-                with naming(name, seed):
-                    each = [shortened(lists, model, length, probe) for length in self.lengths]
-                    found.append([self.measure(top, test, model, seed) for top in each])
+                with naming(name, self.where):
+                    each = [shortened(lists, model, length, probe) for length in lengths]
+                    found.append([self.measure(top, model, metrics) for top in each])
         return found
 
-    def measure(self, lists: Lists, test: Ratings, model: Method, seed: int) -> Row:
-        """Every metric of these lists, in the order asked for."""
-        train = lists.train
-        named = evaluate(lists, train, test, [m for m in self.metrics if isinstance(m, str)])
-        row: Row = {}
-        for metric in dict.fromkeys(self.metrics):
+    def batches(self, methods: Named, n: int) -> Iterator[list[tuple[Method, str]]]:
+        """The methods, fitted, as many at a time as memory allows."""
+        batch: list[tuple[Method, str]] = []
+        reserve = 0.75 * free_memory()
+        for name, unfitted in methods:
+            with naming(name, self.where):
+                model = fitted(unfitted, self.train, self.shared)
+                if isinstance(model, GivenLists):
+                    model.require_enough(n, self.test, name)
+            batch.append((model, name))
+            is_short_of_memory = free_memory() < reserve
+            if is_short_of_memory or 8 * n * self.train.shape[0] * len(batch) > LIST_BYTES:
+                yield batch
+                batch.clear()
+            if is_short_of_memory:
+                self.shared.clear()
+        if batch:
+            yield batch
+
+    def measure(self, lists: Lists, model: Method, metrics: Sequence[Metric]) -> Row:
+        """Every metric of these lists, in the order asked for, after what a tuned method chose."""
+        given = lists, self.train, self.test
+        named = evaluate(*given, [metric for metric in metrics if isinstance(metric, str)])
+        chosen = model.chosen() if isinstance(model, Wrapper) else {}
+        row: Row = {"chosen": as_text(chosen)} if chosen else {}
+        for metric in dict.fromkeys(metrics):
             if isinstance(metric, str):
                 value = {metric: named[metric]}
             else:
-                with naming(f"Its metric {called(metric)}", seed):
-                    value = metric(lists, train, test, **takes(metric, model=model, seed=seed))
-            cells = value if isinstance(value, Mapping) else {called(metric): value}
-            for name in cells.keys() & {*row, "split", "method"}:
-                raise NichelibError(
-                    f"Two columns would be called {name!r}. Rename a metric's function, or have "
-                    "it return a dict from another name to its value."
-                )
-            row |= cells
+                with naming(f"Its metric {called(metric)}", self.where):
+                    value = metric(*given, **takes(metric, model=model, seed=self.seed))
+            row = joined(row, value if isinstance(value, Mapping) else {called(metric): value})
         return row
 
 
-def batches(
-    methods: Sequence[tuple[str, Method]], train: Ratings, seed: int, n: int
-) -> Iterator[list[tuple[Method, str]]]:
-    """The methods, fitted, as many at a time as memory allows. A batch shares its common parts."""
-    batch: list[tuple[Method, str]] = []
-    shared: Shared = {}
-    reserve = 0.75 * free_memory()
-    # A deep copy, or a model that a method holds could carry one split's links into the next.
-    for name, model in deepcopy(methods):
-        with naming(name, seed):
-            batch.append((fitted(model, train, shared), name))
-        if free_memory() < reserve or 8 * n * train.shape[0] * len(batch) > LIST_BYTES:
-            yield batch
-            batch.clear()
-            shared.clear()
-    if batch:
-        yield batch
+def joined(row: Row, cells: Mapping[str, Any]) -> Row:
+    """The row with more cells. None of them may overwrite another."""
+    for name in row.keys() & cells.keys():
+        raise NichelibError(
+            f"Two columns would be called {name!r}. Rename a metric's function, or have it return "
+            "a dict from another name to its value."
+        )
+    return row | dict(cells)
 
 
 def shortened(lists: Lists, model: Method, n: int, probe: Ratings | None) -> Lists:

@@ -6,12 +6,23 @@ from pathlib import Path
 from textwrap import fill
 
 from nichelib.cli.reading import add_reading
-from nichelib.methods.balanced import TARGET_CI
 from nichelib.methods.registry import METHODS, default_settings
 from nichelib.ratings.named import NAMES
 
 DATA = f"a ratings file, or a named set: {', '.join(NAMES)}"
 OUT = "a new or empty folder for the report and its tables"
+#: For each option, its kind of cut and its help.
+SPLIT_OPTIONS = {
+    "--date-split": (
+        "time",
+        "test on all ratings after one date (default, if enough users return)",
+    ),
+    "--last-split": (
+        "last",
+        "test on each user's latest ratings (default for other dated ratings)",
+    ),
+    "--random-split": ("liked", "test on random ratings (default if they have no dates)"),
+}
 
 
 def parser() -> ArgumentParser:
@@ -41,9 +52,9 @@ def parser() -> ArgumentParser:
     compare.add_argument(
         "--target-ci",
         type=float,
-        default=TARGET_CI,
         metavar="X",
-        help="the popularity bias that you accept: 0 is none, 1 is any (default 0.25)",
+        help="the popularity bias that you accept: 0 is none, 1 is any (default: 0.25, raised if "
+        "that costs over 15%% of the hits)",
     )
     compare.add_argument(
         "--methods",
@@ -51,12 +62,12 @@ def parser() -> ArgumentParser:
         nargs="+",
         help="such as sr ease:l2=200 (default: a few of each kind)",
     )
+    splits = compare.add_mutually_exclusive_group()
+    for option, (kind, about) in SPLIT_OPTIONS.items():
+        splits.add_argument(option, dest="split", action="store_const", const=kind, help=about)
     compare.add_argument(
-        "--random-split",
-        action="store_true",
-        help="test on random ratings (default: on each user's latest, if they are dated)",
+        "--splits", type=count, help="how many (default 3, or 1 for a cut in time)"
     )
-    compare.add_argument("--splits", type=count, help="how many (default 3, or 1 for the latest)")
     compare.add_argument("--fraction", type=float, metavar="X", help="share held out (default 0.1)")
     add_reading(compare)
 
@@ -124,5 +135,6 @@ def methods_help() -> str:
         )
         lines += [text for text in filled if text not in lines]
     lines.append("Any method also takes discount=D and damping=C, which divide its scores by")
-    lines.append("(popularity + C) to the power D.")
+    lines.append("(popularity + C) to the power D. With rank_discount=D in place of discount,")
+    lines.append("only the order of its scores counts.")
     return "\n".join(lines)

@@ -5,37 +5,37 @@ from argparse import Namespace
 
 from nichelib.cli.output import say
 from nichelib.cli.reading import ratings, reading
-from nichelib.comparison.run import compare
+from nichelib.comparison.run import FRACTION, compare
 from nichelib.output import require_free
 from nichelib.ratings.options import flag
-from nichelib.splits import split_liked
+from nichelib.splits import SPLITS
 
 
 def run(arguments: Namespace) -> None:
     """Run the comparison, say what it found, and write its report."""
     require_free(arguments.out, folder=True, force=arguments.force)
     data = ratings(arguments)
-    if data.times is not None and not arguments.random_split:
-        say("the ratings are dated, so the latest are the test. For random ones: --random-split")
     found = compare(
         data,
         arguments.methods,
         n=arguments.n,
         target_ci=arguments.target_ci,
-        split=split_liked if arguments.random_split else None,
-        fraction=arguments.fraction,
+        split=SPLITS.get(arguments.split),
+        fraction=FRACTION if arguments.fraction is None else arguments.fraction,
         splits=arguments.splits,
     )
     for name, reason in found.left_out.items():
         say(f"left out {name}. {reason}")
-    for sentence in str(found).splitlines():
+    offered = found.advice.capped, found.advice.free
+    commands = {spec: command(arguments, spec) for spec in offered if spec}
+    for sentence in found.sentences(commands):
         say(sentence)
-    line = command(arguments, found.advice.use) if found.advice.use else ""
-    say(f"wrote {found.report(arguments.out, arguments.force, line)}, with its tables and figures")
+    page = found.report(arguments.out, arguments.force, commands)
+    say(f"wrote {page}, with its tables and figures")
 
 
 def command(arguments: Namespace, spec: str) -> str:
-    """The command that makes the advised lists, reading DATA as it was read here."""
+    """The command that makes a setting's lists, reading DATA as it was read here."""
     words = ["nichelib", "recommend", arguments.data, "--method", spec, "-n", str(arguments.n)]
     for option, value in vars(reading(arguments)).items():
         if value is not None and value is not False:

@@ -1,24 +1,21 @@
 """What a setting's lists show, judged over users: splits share their ratings, and users do not."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import stdtr, stdtrit
 
-from nichelib.methods.balanced import target_curve
-from nichelib.metrics import concentration_curve, evaluate, per_user
+from nichelib.metrics import evaluate, per_user
 from nichelib.metrics.summary import BY_LIST, Tally
 from nichelib.ranker import Lists
 from nichelib.ratings import Ratings
 from nichelib.studies.significance import LEVEL, standard_error
+from nichelib.trial import Metric
 
 Runs = Sequence[tuple[Lists, Ratings]]  #: one setting's lists and test set, in each split
-Metric = str | Callable[[Lists, Ratings, Ratings], Any]
 GROUPS = 20  #: of users, for the jackknife
-DUE = 0.8  #: the rarest items must get this much of the hits that a ceiling's curve gives them
 
 
 class Gap(NamedTuple):
@@ -45,37 +42,75 @@ class Gap(NamedTuple):
         return self.difference > 0 and self.p * tried < LEVEL
 
 
-def over_users(differences: Sequence[pd.Series]) -> Gap:
-    """The paired t-test on each user's mean over the splits that tested them."""
-    values = pd.concat(differences).groupby(level=0, sort=False).mean().dropna()
+def user_means(by_split: Sequence[pd.Series]) -> pd.Series:
+    """Each user's mean over the splits that tested them."""
+    return pd.concat(by_split).groupby(level=0, sort=False).mean()
+
+
+def t_test(differences: pd.Series) -> Gap:
+    """The paired t-test, from each user's difference."""
+    values = differences.dropna()
     return Gap(values.mean(), standard_error(values.to_numpy()), len(values) - 1)
 
 
-def gap(one: Runs, other: Runs, metric: Metric) -> Gap:
-    """`metric` of one setting's lists less another's, for the same users.
+def jackknife(runs: Runs, metrics: Sequence[Metric]) -> dict[Metric, np.ndarray]:
+    """Each metric for all the users, and then again without each of `GROUPS` random groups.
 
-    A metric that no single user has, such as CI, gets its error from a jackknife: it is worked
-    out again without each of `GROUPS` groups of users.
+    Any lists for the same users lose the same groups. So a difference or a ratio of two such arrays
+    is one too, and `jackknife_gap` gives its error.
     """
-    if metric in BY_LIST:
-        ours, theirs = (
-            [per_user(lists, lists.train, test, [metric])[metric] for lists, test in runs]
-            for runs in (one, other)
-        )
-        return over_users([a - b for a, b in zip(ours, theirs, strict=True)])
-    users = np.unique(np.concatenate([lists.rows for lists, _ in one]))
-    groups = min(GROUPS, len(users))
+    users = np.unique(np.concatenate([lists.rows for lists, _ in runs]))
+    group_of_user = np.random.default_rng(0).permutation(len(users)) % GROUPS
+    names = [metric for metric in metrics if isinstance(metric, str)]
 
-    def value(runs: Runs, without: int) -> float:
-        found = []
-        for lists, test in runs:
-            kept = lists.where(np.searchsorted(users, lists.rows) % groups != without)
-            given = kept, lists.train, test
-            found.append(metric(*given) if callable(metric) else evaluate(*given, metric)[metric])
-        return float(np.mean(found))
+    def measured(lists: Lists, test: Ratings) -> list[float]:
+        given = lists, lists.train, test
+        named = evaluate(*given, names)
+        return [named[metric] if isinstance(metric, str) else metric(*given) for metric in metrics]
 
-    whole, *parts = (value(one, group) - value(other, group) for group in range(-1, groups))
-    return Gap(whole, float(np.sqrt((groups - 1) * np.var(parts))), groups - 1)
+    by_split = []
+    for lists, test in runs:
+        group = group_of_user[np.searchsorted(users, lists.rows)]
+        parts = [lists.where(group != left_out) for left_out in np.unique(group_of_user)]
+        by_split.append([measured(part, test) for part in [lists, *parts]])
+    return dict(zip(metrics, np.mean(by_split, axis=0).T, strict=True))
+
+
+def jackknife_gap(values: np.ndarray) -> Gap:
+    """A value and its error, from an array of `jackknife`.
+
+    For a mean, it is the standard error over the groups. Here their means are 1, 2 and 3:
+
+    >>> round(jackknife_gap(np.array([2, 2.5, 2, 1.5])).error, 3)
+    0.577
+    """
+    whole, parts = values[0], values[1:]
+    freedom = len(parts) - 1
+    return Gap(float(whole), float(np.sqrt(freedom * parts.var())), freedom)
+
+
+def samples(runs: Runs, metrics: Sequence[Metric]) -> dict[Metric, pd.Series | np.ndarray]:
+    """What each metric's test rests on: the users' own values if they have any, else `jackknife`."""
+    own = [metric for metric in metrics if isinstance(metric, str) and metric in BY_LIST]
+    pooled = [metric for metric in metrics if metric not in own]
+    found: dict[Metric, pd.Series | np.ndarray] = {}
+    if own:
+        tables = [per_user(lists, lists.train, test, own) for lists, test in runs]
+        found |= {name: user_means([table[name] for table in tables]) for name in own}
+    if pooled:
+        found |= jackknife(runs, pooled)
+    return found
+
+
+def paired(one: pd.Series | np.ndarray, other: pd.Series | np.ndarray) -> Gap:
+    """The paired test of two settings' `samples` of one metric."""
+    difference = one - other
+    return t_test(difference) if isinstance(difference, pd.Series) else jackknife_gap(difference)
+
+
+def gap(one: Runs, other: Runs, metric: Metric) -> Gap:
+    """`metric` of one setting's lists less another's, for the same users."""
+    return paired(samples(one, [metric])[metric], samples(other, [metric])[metric])
 
 
 def over_chance(runs: Runs, personal: bool) -> Gap:
@@ -92,25 +127,6 @@ def over_chance(runs: Runs, personal: bool) -> Gap:
         chance = tally.relevant * np.max(shares, axis=0)
         surplus.append(pd.Series(tally.hit.sum(axis=1) - chance, lists.rows))
         expected.append(chance.mean())
-    found = over_users(surplus)
+    found = t_test(user_means(surplus))
     # A few users can agree by luck, so the error is at least that of hits that come at random.
     return found._replace(error=max(found.error, np.sqrt(np.mean(expected) / (found.freedom + 1))))
-
-
-def ceiling(lists: Lists, train: Ratings, test: Ratings) -> float:
-    """The lowest `target_ci` that the lists meet: by their CI, and at every popularity.
-
-    The rarest tenth of the test links, the rarest two tenths and so on must each get `DUE` of the
-    hits that the target's curve gives them, give or take one hit.
-    """
-    tally, x = Tally(lists, train, test), np.arange(1, 10) / 10
-    if not (hits := tally.hits.sum()):
-        return np.nan
-    found = np.interp(x, *concentration_curve(tally.hits, tally.width, tally.popularity)) + 1 / hits
-    met = (t for t in np.arange(-100, 101) / 100 if (found >= DUE * target_curve(x, t)).all())
-    return max(next(met), evaluate(lists, train, test, "ci")["ci"])
-
-
-def bare(lists: Lists, train: Ratings, test: Ratings) -> Lists:
-    """The lists without their training set, which a worker need not send back."""
-    return replace(lists, train=None)  # type: ignore[arg-type]

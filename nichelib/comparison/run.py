@@ -1,9 +1,7 @@
 """`compare`: methods along their curves on someone's own ratings, and which one to use."""
 
-import re
-import warnings
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -11,48 +9,83 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from nichelib.comparison.evidence import Metric, bare, ceiling
-from nichelib.comparison.findings import BASELINES, SLACK, Findings
-from nichelib.comparison.report import FORMATS, headed, report, verdict
+from nichelib.comparison import words
+from nichelib.comparison.advice import BASELINES, Advice, advise
+from nichelib.comparison.curves import Curves, curve_of
+from nichelib.comparison.findings import Findings
+from nichelib.comparison.paper import paper_table
+from nichelib.comparison.report import report
 from nichelib.errors import NichelibError, TooLarge, check_number
-from nichelib.experiments import experiment, labelled, plan, seeds_for
-from nichelib.methods import Method, method, name_of
-from nichelib.methods.balanced import TARGET_CI, Balanced, TargetMissed
-from nichelib.methods.discount import Discounted
-from nichelib.methods.registry import spelt
-from nichelib.metrics import METRICS
+from nichelib.experiments import Split, as_method, labelled, plan, seeds_for
+from nichelib.methods import Method, method
+from nichelib.methods.balanced import MAX_LOSS, TARGET_CI
+from nichelib.methods.registry import settable
 from nichelib.plots.frontier import frontier
-from nichelib.plots.tables import latex
 from nichelib.progress import progress
 from nichelib.ratings import Ratings, load
-from nichelib.splits import split_last, split_liked, split_time
-from nichelib.trial import Trial, called
+from nichelib.splits import IN_TIME, SPLITS, split_last, split_liked, split_time, usual_cut
+from nichelib.trial import Fold, Metric, Trial
 
 DEFAULT = ("balanced", "rp3beta", "item-knn", "dissimilar", "iip", "difference")
 DENSE = ("ease", "dan", "calibrated")  #: also defaults, unless there are too many items
 DENSE_ITEMS = 6000  #: past this, inverting items × items takes longer than all the rest
-CELLS = 100_000_000  #: users × items ranked for each setting, for 1,000 to 20,000 users
-Settings = dict[str, tuple[Any, Method]]  #: by name: the value of the knob, and the method so set
+CELLS = 100_000_000  #: users × items ranked for each setting,
+USERS = 1000, 20_000  #: for at least and at most so many users
+FRACTION = 0.1  #: the share that is held out, in any split that `compare` chooses itself
+ENOUGH_USERS, ENOUGH_SHARE = 500, 0.25  #: a cut at one date must test so many, or this share of all
+CEILING_STEP = 0.05  #: a ceiling that costs too many hits is raised in these steps
+HELD_OUT = {
+    "liked": "a random {:.0%} of each user's links, drawn from those that they liked",
+    "links": "a random {:.0%} of all links",
+    "last": "later ratings: the latest {:.0%} of each user's links",
+    "time": "later ratings: the latest {:.0%} of all links, cut at one date",
+}
 
 
 class Comparison(Findings):
     """The findings, and the ways to show them. Printed, it says which setting to use."""
+
+    @cached_property
+    def advice(self) -> Advice:
+        """The settings that the evidence supports, with the ceiling and without it."""
+        return advise(self)
 
     def figure(self, x: str = "ci", y: str = "precision") -> Figure:
         """Each method's curve, with any two metrics as the axes. `savefig` writes PDF or SVG."""
         return frontier(self.points, x, y)
 
     def latex(self, table: pd.DataFrame | None = None, caption: str = "", label: str = "") -> str:
-        """`table()`, or another table such as `tests()`, for a paper that loads booktabs."""
-        table = headed(self.table() if table is None else table)
-        return latex(table, caption, label=label, formats=FORMATS)
+        """`table()`, or another table such as `tests()`, for a paper that loads booktabs.
 
-    def report(self, folder: str | Path, force: bool = False, command: str = "") -> Path:
-        """Write report.html with its tables and figures, showing `command` by the advice."""
-        return report(self, command).write(Path(folder), force)
+        In a `table`, each metric's best value is bold. A dagger marks those that are worse in a
+        paired test over users, at the 5% level after Holm's correction within the column.
+        """
+        return paper_table(self, table, caption, label)
+
+    def report(
+        self, folder: str | Path, force: bool = False, command: str | Mapping[str, str] = ""
+    ) -> Path:
+        """Write report.html with its tables and figures.
+
+        `command` is shown by the setting `advice.use`. A dict gives one for each setting.
+        """
+        if isinstance(command, str):
+            command = {self.advice.use: command} if command and self.advice.use else {}
+        return report(self, self.advice, command).write(Path(folder), force)
+
+    def sentences(self, commands: Mapping[str, str] | None = None) -> list[str]:
+        """The answer, the settings to use with any of their `commands`, and how it was tested."""
+        said = [words.answer(self, self.advice)]
+        if self.advice.free:
+            said[0] = f"Is the long tail worth it? {said[0]}"
+        for spec, text in words.choices(self, self.advice):
+            said.append(text)
+            if commands and spec in commands:
+                said.append(f"    {commands[spec]}")
+        return [*said, *words.remarks(self, self.advice), words.how_tested(self)]
 
     def __repr__(self) -> str:
-        return "\n".join(verdict(self))
+        return "\n".join(self.sentences())
 
 
 def compare(
@@ -60,8 +93,8 @@ def compare(
     methods: Any = None,
     *,
     n: int = 20,
-    target_ci: float = TARGET_CI,
-    split: Callable[..., tuple[Ratings, Ratings]] | None = None,
+    target_ci: float | None = None,
+    split: Split | None = None,
     fraction: float | None = None,
     splits: int | Iterable[int] | None = None,
     metrics: Iterable[Metric] = (),
@@ -69,114 +102,136 @@ def compare(
     """Run each method along its `knob` and `grid`, beside `popular`. See `Comparison`.
 
     Args:
-        data, methods, n, fraction: as in `experiment`. A method whose knob is set in its name,
-            or off its default, is one point.
-        target_ci: the ceiling on popularity bias that a recommended setting must meet.
-        split: by default `split_last` if the ratings are dated, and otherwise `split_liked`.
-            Test links to items that have no training link are dropped.
-        splits: by default 3, or 1 for a cut in time, which hardly depends on its seed.
+        data: anything that `load` takes.
+        methods: names, `Method` objects or lists made elsewhere, as in `experiment`. A method whose
+            knob is set in its name, or off its default, is one point.
+        n: the length of a list.
+        target_ci: the ceiling on popularity bias; 1 is none. If left out it is 0.25, raised as far
+            as is needed to keep 85% of the best setting's hits.
+        split: a function, or ``(train, test)``. By default `split_liked`. On dated ratings it is
+            `split_time`, or `split_last` if too few users return. Test links to items that have no
+            training link are dropped.
+        fraction: the share of the links that is held out.
+        splits: how many, or which seeds. By default 3, or 1 for a cut in time.
         metrics: more metrics for the table of points: functions that give a number.
 
-    >>> found = compare("sample", ["iip"], splits=1)
+    >>> found = compare("sample", ["iip"], target_ci=0.25, splits=1)
     >>> found.table().index.tolist(), found.advice.use.partition("=")[0]
     (['iip', 'popular'], 'iip:b')
     """
-    check_number("target_ci", target_ci, -1, 1)
+    if target_ci is not None:
+        check_number("target_ci", target_ci, -1, 1)
     check_number("n", n, 1, whole=True)
-    data, left_out = load(data), {}
-    split = split or (split_liked if data.times is None else split_last)
-    in_time, size = getattr(split, "func", split) in (split_last, split_time), data.shape[1]
-    if methods is None and size > DENSE_ITEMS:
-        reason = f"It inverts a matrix of {size:,} × {size:,} items. To try it, name it."
-        left_out = dict.fromkeys(DENSE, reason)
-    defaults = [name for name in (*DEFAULT, *DENSE) if name not in left_out]
-    entrants = labelled(defaults if methods is None else methods)
-    for name in {*BASELINES} & {*entrants}:
-        if not isinstance(entrants[name], type(method(name))):
-            raise NichelibError(f"{name!r} is the name of a baseline. Give yours another label.")
-    entrants |= {name: method(name) for name in BASELINES[: 1 + in_time] if name not in entrants}
-    trial = plan(split, fraction, n, metrics, None)
-    seeds = seeds_for(split, splits, usual=1 if in_time else 3)
-    cuts = {seed: cut(trial, data, seed) for seed in seeds}
-    metrics = [*METRICS[:-1], ceiling, *trial.metrics]
+    data = load(data)
+    chose_split = split is None
+    split = usual_split(data, fraction) if split is None else split
+    users = int(np.clip(CELLS // data.shape[1], *USERS))
+    trial = plan(split, fraction, n, metrics, users)
+    folds = [fold_of(trial, data, seed) for seed in seeds_for(trial.split, splits, usual=3)]
 
-    def tested(settings: Settings) -> pd.DataFrame:
-        # A row shows the bias that was reached, so a missed target needs no warning.
-        with warnings.catch_warnings(action="ignore", category=TargetMissed):
-            return experiment(
-                data,
-                {spec: setting for spec, (_, setting) in settings.items()},
-                split=lambda _, seed: cuts[seed],
-                splits=seeds,
-                n=n,
-                metrics=[*metrics, bare],
-                users=min(max(1000, CELLS // size), 20_000),
-            ).set_index("method")
-
-    curves, models = [], dict[str, Method]()
-    for label, model in progress(entrants.items(), "Methods"):
+    curves = Curves(folds, n, trial.metrics)
+    entrants, left_out = entrants_of(methods, folds[0].train)
+    for label, given in progress(entrants.items(), "Methods"):
+        model = as_method(given)
+        curve = curve_of(label, given, model, validated_as(model, folds[0].train, data))
+        if curve.knob == "target_ci" and target_ci is not None:
+            curve.values = sorted({*curve.values, target_ci}, reverse=True)
         try:
-            found = tested(settings := curve(str(label), model, target_ci))
-            meets = found["ceiling"].groupby("method", sort=False).mean() <= target_ci + SLACK
-            settings = curve(str(label), model, target_ci, first=int(meets.argmax()))
-            if more := {spec: settings[spec] for spec in settings if spec not in meets}:
-                found = pd.concat([found, tested(more)])
+            curves.add(label, curve)
         except TooLarge as error:
             left_out[label] = str(error.__cause__ or error)
             if label in BASELINES or {*entrants} - {*left_out} <= {*BASELINES}:
                 raise
-            continue
-        found = found.loc[list(settings)].reset_index(names="spec")
-        found.insert(0, "split", found.pop("split"))
-        found.insert(1, "method", str(label))
-        found.insert(3, "value", [settings[spec][0] for spec in found["spec"]])
-        curves.append(found)
-        models |= {spec: setting for spec, (_, setting) in settings.items()}
 
-    # A setting can lie on a curve and be named as well.
-    points = pd.concat(curves).drop_duplicates(["split", "spec"], ignore_index=True)
-    runs: dict[str, Any] = {spec: [] for spec in models}
-    for spec, seed, lists in zip(points["spec"], points["split"], points.pop("bare"), strict=True):
-        runs[spec].append((replace(lists, train=cuts[seed][0]), cuts[seed][1]))
-    functions = {called(metric): metric for metric in metrics if callable(metric)}
-    return Comparison(data, n, target_ci, points, left_out, models, runs, functions)
+    ceiling = affordable_ceiling(curves) if target_ci is None else target_ci
+    curves.take_to_edge(ceiling)
+    curves.forget_fits()
+    is_raised = target_ci is None and ceiling > TARGET_CI
+    held_out = described(trial, folds[0].train)
+    if chose_split and trial.split is split_last:
+        held_out += ", as too few users return after one date"
+    return Comparison(data, n, ceiling, is_raised, held_out, left_out, curves)
 
 
-def cut(trial: Trial, data: Ratings, seed: int) -> tuple[Ratings, Ratings]:
-    """A split, less the test links to items with no training link.
+def usual_split(data: Ratings, fraction: float | None) -> Split:
+    """Dated ratings are cut at one date, if enough users have links on both sides of it."""
+    if data.times is None:
+        return split_liked
+    at_one_date = partial(split_time, fraction=FRACTION if fraction is None else fraction)
+    train, test = at_one_date(data)
+    returning = np.sum((train.degrees > 0) & (findable(train, test).degrees > 0))
+    enough = min(ENOUGH_USERS, ENOUGH_SHARE * np.sum(data.degrees > 0))
+    return at_one_date if returning >= enough else split_last
 
-    Such an item is in the catalogue only because it is in the test set, which gives it away.
+
+def findable(train: Ratings, test: Ratings) -> Ratings:
+    """The test links to items that have a training link.
+
+    Any other item is in the catalogue only because it is in the test set, which gives it away.
     """
+    return test.select(train.popularity[test.matrix.indices] > 0)
+
+
+def fold_of(trial: Trial, data: Ratings, seed: int) -> Fold:
+    """One split, with its `findable` test links."""
     train, test = trial.cut(data, seed)
-    test = test.select(train.popularity[test.matrix.indices] > 0)
+    test = findable(train, test)
     if not test.degrees[train.degrees > 0].any():
-        raise NichelibError(f"{data.name} is too small: nobody else has the items held out.")
-    return train, test
+        raise NichelibError(
+            f"{data.name} is too small: no held-out link has both a user and an item that are in "
+            "the training set."
+        )
+    return trial.fold(train, test, seed)
 
 
-def curve(label: str, model: Method, target_ci: float, first: int = 0) -> Settings:
-    """The settings along a method's grid, with more just before the `first` that meets the ceiling.
+def entrants_of(methods: Any, train: Ratings) -> tuple[dict[str, Any], dict[str, str]]:
+    """The methods to run by their labels, with the baselines; and why any default is left out."""
+    size, left_out = train.shape[1], {}
+    if methods is None:
+        if size > DENSE_ITEMS:
+            reason = f"It inverts a matrix of {size:,} × {size:,} items. To try it, name it."
+            left_out = dict.fromkeys(DENSE, reason)
+        methods = [name for name in (*DEFAULT, *DENSE) if name not in left_out]
+    entrants = {str(label): given for label, given in labelled(methods).items()}
+    for label, given in entrants.items():
+        model = as_method(given)  # A bad name is refused before any work is done.
+        if label in BASELINES and not isinstance(model, type(method(label))):
+            raise NichelibError(f"{label!r} is the name of a baseline. Give yours another label.")
+    entrants.setdefault("popular", "popular")
+    if train.cut and train.cut.kind in IN_TIME:
+        entrants.setdefault("trending", "trending")
+    return entrants, left_out
 
-    >>> curve("uup", method("uup"), 0.25)["uup:b=8"], list(curve("uup:b=1", method("uup"), 0.25))
-    ((8, UUP(k=20, b=8)), ['uup:b=1'])
+
+def validated_as(model: Method, train: Ratings, data: Ratings) -> dict[str, str]:
+    """The setting that makes a method validate itself on all the `data` as it does on `train`.
+
+    With it in their names, the advised settings make the very models that were tested.
     """
-    # A damping asks for a curve along the discount, whatever the method's own knob.
-    own = model.method if isinstance(model, Discounted) and not model.damping else model
-    if not own.knob or re.search(rf"[:,] *{own.knob} *=", f"{label} {name_of(model)}"):
-        return {label: (np.nan, model)}
-    grid = sorted({*own.grid, target_ci})[::-1] if isinstance(own, Balanced) else list(own.grid)
-    if first and (kind := np.array(grid).dtype.kind) in "if":
-        grid[first:first] = between(grid[first - 1], grid[first], whole=kind == "i")
-    start = f"{label}{',' if ':' in label else ':'}{own.knob}="
-    return {start + spelt(value)[0]: (value, method(model, **{own.knob: value})) for value in grid}
+    kind = usual_cut(train).kind
+    if kind == usual_cut(data).kind:
+        return {}
+    for name, value in settable(model).items():
+        if name.rpartition(".")[2] == "split" and isinstance(value, str) and value == "auto":
+            return {name: kind}
+    return {}
 
 
-def between(start: float, end: float, whole: bool) -> list[float]:
-    """Round values at about the quarters of the way.
+def affordable_ceiling(curves: Curves) -> float:
+    """The lowest ceiling from `TARGET_CI` up that costs at most `MAX_LOSS` of the hits."""
+    ceiling = TARGET_CI
+    needed = (1 - MAX_LOSS) * curves.best_precision(1)
+    while True:
+        if curves.best_precision(ceiling) < needed:
+            curves.take_to_edge(ceiling, needed)
+        if curves.best_precision(ceiling) >= needed:
+            return ceiling
+        ceiling = round(ceiling + CEILING_STEP, 2)
 
-    >>> between(0.45, 0.6, whole=False), between(8, 64, whole=True)
-    ([0.49, 0.53, 0.56], [22, 36, 50])
-    """
-    digits = None if whole else 1 - round(np.log10(abs(end - start)))
-    values = [round(value, digits) for value in np.linspace(start, end, 5)[1:-1].tolist()]
-    return [value for value in values if value not in (start, end)]
+
+def described(trial: Trial, train: Ratings) -> str:
+    """What was held out, in words."""
+    function = getattr(trial.split, "func", trial.split)
+    if train.cut is None or function not in SPLITS.values():
+        return "your own split"
+    return HELD_OUT[train.cut.kind].format(train.cut.fraction)

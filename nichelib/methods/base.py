@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from copy import copy, deepcopy
+from copy import copy
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -81,7 +81,7 @@ class Method(Part):
     Attributes:
         label: its name in tables and figures. By default, the name of its class.
         knob: the parameter that `compare` turns to trade accuracy for less popularity bias.
-            By default "discount", which any method takes. None gives a single point.
+            By default "rank_discount", which suits scores on any scale. None gives one point.
         grid: the values of that parameter to try, from the most biased lists to the least.
         personal: whether it needs a profile. If so, a user with no link gets an empty list.
         needs_times: whether it needs dated ratings. If so, `blend` leaves it out on others.
@@ -95,8 +95,8 @@ class Method(Part):
     """
 
     label: ClassVar[str] = ""
-    knob: ClassVar[str | None] = "discount"
-    grid: ClassVar[Sequence[float]] = (0, 0.15, 0.3, 0.45, 0.6, 0.75, 0.9, 1.1)
+    knob: ClassVar[str | None] = "rank_discount"
+    grid: ClassVar[Sequence[float]] = (0, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.1)
     personal = True
     needs_times = False
 
@@ -133,8 +133,7 @@ class Method(Part):
     def for_validation(self, train: Ratings, shared: Shared) -> Method:
         """A copy of this method, fitted on `train` without its validation links."""
         rest = fitted(Validation(), train, shared).rest
-        # A deep copy, or a model that it holds would be overwritten by the fit on all links.
-        return fitted(deepcopy(self), rest, shared)
+        return fitted(self, rest, shared)
 
     def recommend(
         self,
@@ -166,6 +165,24 @@ class Method(Part):
         """
         options = {"profiles": profiles, "exclude": exclude, "fill": fill}
         return recommend_all([self], n, users, probe, **options)[0]
+
+
+class Wrapper(Method):
+    """A method around another. It goes by the other's name, and takes its parameters too."""
+
+    method: Method
+
+    @property
+    def needs_times(self) -> bool:  # type: ignore[override]
+        return self.method.needs_times
+
+    def settings(self) -> dict[str, Any]:
+        """What it adds to that name."""
+        raise NotImplementedError
+
+    def chosen(self) -> dict[str, Any]:
+        """Once it is fitted: the parameters that were tuned, with the values that won."""
+        return {}
 
 
 def recommend_all(

@@ -11,6 +11,7 @@ from nichelib._engine.resources import in_blocks, one_blas_thread
 from nichelib.errors import NichelibError, check_type
 from nichelib.methods.base import Block, Method
 from nichelib.methods.dan import DAN
+from nichelib.methods.discount import DISCOUNT_GRID
 from nichelib.methods.graph import ItemKNN, RP3Beta
 from nichelib.methods.hit_regression import HitRegression, item_features
 from nichelib.methods.parts import Shared, fitted
@@ -18,11 +19,17 @@ from nichelib.methods.popular import Trending
 from nichelib.methods.sequel import Sequel
 from nichelib.methods.shortlists import DEPTH, Ranges
 from nichelib.methods.spectral import Spectral
-from nichelib.methods.validation import Validation, shuffled_rows
+from nichelib.methods.validation import (
+    Validation,
+    as_cut,
+    check_split,
+    shuffled_rows,
+    split_parameter,
+)
 from nichelib.metrics.accuracy import hits
 from nichelib.ranker import Lists, Scores, as_candidates, check_scores
 from nichelib.ratings import Ratings
-from nichelib.splits import usual_cut
+from nichelib.splits import IN_TIME, usual_cut
 
 #: The same settings serve every data set. The chapter on `balanced` shows what each method adds.
 METHODS = (
@@ -97,25 +104,31 @@ def scale_of(scores: np.ndarray) -> tuple[float, float]:
 class Blend(Method):
     """Several methods' scores, weighed by a regression on validation links."""
 
+    knob, grid = "discount", DISCOUNT_GRID
+
     methods: tuple[Method, ...] = field(
         default=METHODS, metadata={"about": "the methods to blend, such as ease+rp3beta"}
     )
+    split: str = split_parameter()
 
     def __post_init__(self) -> None:
+        check_split(self.split)
         for member in self.methods:
             check_type("A method to blend", member, Method, "Make one with nichelib.method.")
 
     def learn(self, train: Ratings) -> None:
+        train = as_cut(train, self.split)
         # After a random cut, the links to find are no later than the others: times tell nothing.
-        in_time = usual_cut(train).kind in ("last", "time")
+        in_time = usual_cut(train).kind in IN_TIME
         members = [member for member in self.methods if in_time or not member.needs_times]
         if not members:
             raise NichelibError("Give blend a method that needs no times, such as ease.")
         self.depth = DEPTH
         first_fits = [member.for_validation(train, self._shared) for member in members]
+        final_fits = [fitted(member, train, self._shared) for member in members]
         self.first = Features(first_fits, self.item_features)
-        self.features = Features([self.use(member) for member in members], self.item_features)
-        self.regression = self.regress(self.use(Validation()))
+        self.features = Features(final_fits, self.item_features)
+        self.regression = self.regress(fitted(Validation(), train, self._shared))
         self.deeper: dict[int, Blend] = {}
 
     def item_features(self, train: Ratings) -> np.ndarray:

@@ -33,8 +33,7 @@ class Taste:
 class DAN(Method):
     """EASE in which heavy users count for less, and popular items are scaled down."""
 
-    label = "DAN"
-    grid = EASE.grid
+    label, knob, grid = "DAN", "discount", EASE.grid
 
     alpha: float = parameter(0.1, "power of popularity that rescales each weight", 0, 2)
     beta: float = parameter(

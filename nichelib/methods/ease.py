@@ -48,6 +48,7 @@ def ease_weights(x: csr_array, l2: float | np.ndarray) -> Panels:
 class EASE(Method):
     """A linear model that predicts each item from the rest of the profile."""
 
+    knob = "discount"
     grid = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.85, 1)
 
     l2: float = parameter(500.0, "ridge penalty", 1e-3, 1e12)

@@ -17,6 +17,7 @@ class ItemKNN(Method):
     """Each item of the profile adds its cosine to each of its k nearest items."""
 
     label = "Item-kNN"
+    knob: ClassVar[str | None] = "discount"
     grid: ClassVar[Sequence[float]] = (0, 0.15, 0.3, 0.5, 0.8, 1.2)
 
     k: int = parameter(20, "nearest items kept for each item", 1)

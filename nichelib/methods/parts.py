@@ -1,18 +1,22 @@
 """Parameters, fitting, and how methods share what they learn.
 
 A method is built from parts. Parts with equal parameters are fitted once, however many methods in
-one call use them.
+one call use them. Each such fit starts from a fresh copy, so no fit can see what another learnt.
 """
 
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from copy import copy
+from copy import copy, deepcopy
 from dataclasses import MISSING, dataclass, field, fields
+from functools import cached_property
+from inspect import isroutine
 from math import inf
+from numbers import Number
+from pathlib import PurePath
 from typing import Any, Self, TypeVar, dataclass_transform
 
-from nichelib.errors import check_number, check_type
+from nichelib.errors import NichelibError, check_number, check_type
 from nichelib.ratings.matrix import Ratings, check_ratings
 
 P = TypeVar("P", bound="Part")
@@ -48,7 +52,9 @@ class Part:
             if given is not MISSING and not isinstance(given, type(old)):
                 cls.__annotations__.setdefault(old.name, old.type)
                 setattr(cls, old.name, field(default=given, metadata=old.metadata))
+        docstring = cls.__doc__
         dataclass(cls, eq=False)  # type: ignore[call-overload]
+        cls.__doc__ = docstring  # Where there is none, `dataclass` makes one up.
 
     def __post_init__(self) -> None:
         """Check the parameters. Those made by `parameter` are checked whenever they are set."""
@@ -69,6 +75,10 @@ class Part:
     def fit(self, train: Ratings, shared: Shared | None = None) -> Self:
         """Learn from `train`. Fits that pass the same dict as `shared` share their parts."""
         check_ratings("The training set", train)
+        for name in list(vars(self)):
+            if isinstance(getattr(type(self), name, None), cached_property):
+                del vars(self)[name]  # It was worked out from an earlier training set.
+        vars(self).setdefault("_given", frozenset(vars(self)))  # All else will have been learnt.
         self.train, self._shared = train, {} if shared is None else shared
         try:
             self.learn(train)
@@ -90,12 +100,54 @@ def parameters(part: Part) -> dict[str, Any]:
 
 
 def identity(value: Any) -> Hashable:
-    """What makes two unfitted parts the same: their class and their parameters."""
-    if isinstance(value, Part) and vars(value).keys() == {spec.name for spec in fields(value)}:
-        return type(value), *map(identity, parameters(value).values())
+    """What makes two parts the same: their class, and all that they hold."""
+    if isinstance(value, Part) and "_given" not in vars(value):
+        return type(value), *((name, identity(held)) for name, held in vars(value).items())
     if isinstance(value, tuple):
         return tuple(map(identity, value))
     return value if isinstance(value, int | float | str) else (id(value),)
+
+
+def can_learn(value: Any) -> bool:
+    """Whether a fit could have changed this value in place, as it does an estimator."""
+    if isinstance(value, tuple):
+        return any(map(can_learn, value))
+    fixed = Number | str | bytes | PurePath | Ratings | type | None
+    return not (isinstance(value, fixed | Part) or isroutine(value))
+
+
+def unfitted(part: P) -> P:
+    """A shallow copy of `part`, without anything that it has learnt.
+
+    >>> import nichelib as nl
+    >>> vars(unfitted(nl.method("ease").fit(nl.load("sample"))))
+    {'l2': 500.0}
+    """
+    twin = copy(part)
+    if "_given" in vars(part):
+        for name in vars(part).keys() - vars(part)["_given"] - parameters(part).keys():
+            del vars(twin)[name]
+        for name, value in vars(twin).items():
+            if can_learn(value):
+                raise NichelibError(
+                    f"This {type(part).__name__} has been fitted, and its {name} may still hold "
+                    "what it learnt. Give a new one that has not been fitted."
+                )
+    return twin
+
+
+def fresh(part: P) -> P:
+    """A copy of `part` that shares no state with it, nor with any other copy."""
+    twin = unfitted(part)
+    if type(part).__module__.startswith("nichelib."):
+        return twin  # The library's own parts never change what they are given.
+    try:
+        return deepcopy(twin)
+    except Exception as error:
+        raise NichelibError(
+            f"{type(part).__name__} cannot be copied ({error}), and each fit needs a copy of its "
+            "own. Make locks, connections and the like in learn()."
+        ) from error
 
 
 def fitted(part: P, train: Ratings, shared: Shared) -> P:
@@ -104,7 +156,7 @@ def fitted(part: P, train: Ratings, shared: Shared) -> P:
     check_ratings("The training set", train)
     key = identity(part), train
     if key not in shared:
-        shared[key] = part, copy(part).fit(train, shared)
+        shared[key] = part, fresh(part).fit(train, shared)
     return shared[key][1]  # type: ignore[no-any-return]
 
 

@@ -25,6 +25,19 @@ def excluded_columns(train: Ratings, ids: Any) -> np.ndarray:
     return np.unique(found[found >= 0])
 
 
+def with_item_ids(profiles: Ratings, train: Ratings) -> Ratings:
+    """A matrix has no ids: its columns are those of the training set."""
+    is_matrix = isinstance(profiles.items, pd.RangeIndex)
+    if not is_matrix or isinstance(train.items, pd.RangeIndex):
+        return profiles
+    if profiles.shape[1] != train.shape[1]:
+        raise NichelibError(
+            f"A matrix of profiles needs the training set's {train.shape[1]:,} columns, not "
+            f"{profiles.shape[1]:,}. To name items by their ids, give a table or a dict."
+        )
+    return replace(profiles, items=train.items)
+
+
 def aligned(profiles: Any, train: Ratings, may_be_empty: bool = False) -> Ratings:
     """The profiles, with the training set's columns and its rule for what is liked.
 
@@ -45,7 +58,7 @@ def aligned(profiles: Any, train: Ratings, may_be_empty: bool = False) -> Rating
         profiles = Ratings.from_links(links.index, links.infer_objects())
         profiles = profiles.among(encode(pairs.index)[1], profiles.items)
     else:
-        profiles = unjudged(profiles)
+        profiles = with_item_ids(unjudged(profiles), train)
     found = locate(train.items, profiles.items)
     new = replace(profiles, items=pd.Index(np.where(found < 0, -1 - np.arange(len(found)), found)))
     new = new.among(new.users, pd.RangeIndex(train.shape[1]))

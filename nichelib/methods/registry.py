@@ -1,7 +1,7 @@
 """Methods by name."""
 
-from copy import copy
 from dataclasses import fields
+from numbers import Real
 from typing import Any
 
 from nichelib.errors import NichelibError, listed, unknown
@@ -21,9 +21,9 @@ from nichelib.methods import (
     svdpp,
     user_cf,
 )
-from nichelib.methods.base import Method
+from nichelib.methods.base import Method, Wrapper
 from nichelib.methods.discount import DISCOUNT_PARAMETERS
-from nichelib.methods.parts import parameters
+from nichelib.methods.parts import parameters, unfitted
 
 METHODS: dict[str, type[Method]] = {
     "sr": sr.SR,
@@ -83,20 +83,21 @@ def parse(spec: str) -> tuple[str, dict[str, Any]]:
 def method(spec: str | Method, **given: Any) -> Method:
     """A method by name, or a copy of one. Parameters follow a colon, or are keywords.
 
-    Any method takes `discount` and `damping`, your own included. A base's own parameters start
-    with "base.". A blend's `methods` are a list, or text such as "ease+rp3beta:k=50;beta=0.3".
+    Any method takes `discount`, `rank_discount` and `damping`, your own included. A base's own
+    parameters start with "base.".
+    A blend's `methods` are a list, or text such as "ease+rp3beta:k=50;beta=0.3".
 
     >>> method("iip:b=2", k=50)
     IIP(k=50, b=2)
     >>> method(ease.EASE(), discount=0.3)
-    Discounted(method=EASE(l2=500.0), discount=0.3, damping=0.0)
+    Discounted(method=EASE(l2=500.0), discount=0.3, damping=0.0, rank_discount=0.0)
     >>> method("xquad:base=rp3beta,base.k=50,base.beta=0.3").base
     RP3Beta(k=50, alpha=1.0, beta=0.3)
     """
     if isinstance(spec, discount.Discounted):
-        return method(spec.method, **discounts_of(spec) | given)
+        return method(spec.method, **spec.settings() | given)
     if isinstance(spec, Method):
-        model = copy(spec)
+        model = unfitted(spec)
     elif isinstance(spec, str):
         name, settings = parse(spec)
         if name not in METHODS:
@@ -107,31 +108,53 @@ def method(spec: str | Method, **given: Any) -> Method:
             f"A method is a name, or an object of a subclass of nichelib.Method, not {spec!r}. "
             "To make one from a class, call it: Mine()."
         )
-    known = parameters(model)
-    choices = [*known, *DISCOUNT_PARAMETERS]
+    given = with_inner_methods(model, given)
+    own = {key: given.pop(key) for key in parameters(model) if key in given}
+    for key in given.keys() - {*DISCOUNT_PARAMETERS}:
+        raise unknown(f"parameter of {name_of(model)}", key, settable(model))
+    for key, value in own.items():
+        setattr(model, key, value)
+    if own:
+        model.__post_init__()
+    return discount.Discounted(model, **given) if given else model
+
+
+def with_inner_methods(model: Method, given: dict[str, Any]) -> dict[str, Any]:
+    """The given parameters, where those of the methods inside `model` have become such methods."""
+    known, given = parameters(model), dict(given)
     if "base" in known and isinstance(base := given.get("base", known["base"]), str | Method):
-        inner = {key[5:]: given.pop(key) for key in list(given) if key.startswith("base.")}
-        given["base"] = method(base, **inner) if inner or isinstance(base, str) else base
-        choices += [f"base.{key}" for key in parameters(given["base"])]
+        keys = [key for key in given if key.startswith("base.")]
+        inner = {key.removeprefix("base."): given.pop(key) for key in keys}
+        if inner or isinstance(base, str):
+            given["base"] = method(base, **inner)
     if isinstance(model, blend.Blend) and "methods" in given:
         members = given["methods"]
         if isinstance(members, str):
             members = members.replace(";", ",").split("+")
         given["methods"] = tuple(method(member) for member in listed(members))
-    for key in given.keys() - {*known, *DISCOUNT_PARAMETERS}:
-        raise unknown(f"parameter of {name_of(model)}", key, choices)
-    for key in given.keys() & known:
-        setattr(model, key, given.pop(key))
-    model.__post_init__()
-    return discount.Discounted(model, **given) if given else model
+    if isinstance(model, Wrapper):
+        # A discount goes around a tuned method, unless it was tuned with one.
+        around = () if isinstance(model.method, discount.Discounted) else DISCOUNT_PARAMETERS
+        inner = {key: given.pop(key) for key in list(given) if key not in (*known, *around)}
+        for key in inner.keys() & model.settings():
+            raise NichelibError(f"{key} is tuned in {name_of(model)}, so it cannot be set.")
+        if inner:
+            given["method"] = method(model.method, **inner)
+    return given
 
 
-def discounts_of(model: discount.Discounted) -> dict[str, float]:
-    """Its damping if it has any, and its discount unless a damping waits for one."""
-    if not model.damping:
-        return {"discount": model.discount}
-    discounts = {"damping": model.damping, "discount": model.discount}
-    return {name: value for name, value in discounts.items() if value}
+def settable(model: Method) -> dict[str, Any]:
+    """Every parameter that `method` can set in this one, with its value.
+
+    >>> list(settable(method("xquad")))[3:]
+    ['lam', 'm', 'base', 'head', 'base.discount', 'base.damping', 'base.rank_discount', 'base.l2']
+    """
+    found: dict[str, Any] = dict.fromkeys(DISCOUNT_PARAMETERS, 0.0) | parameters(model)
+    if isinstance(model, Wrapper):
+        return settable(model.method) | found
+    if isinstance(base := found.get("base"), Method):
+        found |= {f"base.{key}": value for key, value in settable(base).items()}
+    return found
 
 
 def name_of(model: Method) -> str:
@@ -156,16 +179,15 @@ def default_settings(kind: type[Method]) -> dict[str, str]:
 
 def spelt(value: Any) -> tuple[str, list[str]]:
     """A method or another value as text, with its own settings that are not defaults."""
-    if isinstance(value, int | float | str | None):
+    if isinstance(value, Real | str | None):
         return str(value).removesuffix(".0"), []
     if isinstance(value, tuple) and all(isinstance(each, Method) for each in value):
         return "+".join(map(name_of, value)).replace(",", ";"), []
     if not isinstance(value, Method):
         return getattr(value, "__name__", type(value).__name__), []
-    if isinstance(value, discount.Discounted):
+    if isinstance(value, Wrapper):
         name, settings = spelt(value.method)
-        discounts = [f"{key}={number:g}" for key, number in discounts_of(value).items()]
-        return name, [*settings, *discounts]
+        return name, [*settings, *(f"{k}={spelt(v)[0]}" for k, v in value.settings().items())]
     settings = []
     for spec in fields(value):
         text, inner = spelt(getattr(value, spec.name))

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array, eye_array
 from nichelib._engine.products import sparse_product
 from nichelib.errors import NichelibError
 from nichelib.methods.base import Block, Method, parameter
+from nichelib.methods.discount import DISCOUNT_GRID
 from nichelib.methods.similarity import power, strongest
 from nichelib.ranker import Scores
 from nichelib.ratings.matrix import Ratings, row_of_entries, with_values
@@ -32,7 +33,7 @@ def ages(profiles: Ratings) -> np.ndarray:
 class Sequel(Method):
     """The items that people liked soon after the user's latest ones. It needs dated ratings."""
 
-    needs_times = True
+    knob, grid, needs_times = "discount", DISCOUNT_GRID, True
 
     window: int = parameter(40, "how many of a user's next links count as following one", 1, 1000)
     memory: float = parameter(5.0, "a link's weight halves with every so many later links", 0.1)

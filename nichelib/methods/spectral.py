@@ -10,6 +10,7 @@ import numpy as np
 from nichelib._engine.resources import one_blas_thread
 from nichelib.methods.base import Block, Method, parameter
 from nichelib.methods.dan import Taste
+from nichelib.methods.discount import DISCOUNT_GRID
 from nichelib.methods.similarity import power
 from nichelib.ratings.matrix import Ratings, scale_columns, scale_rows
 
@@ -32,6 +33,8 @@ def unit_rows(points: np.ndarray) -> np.ndarray:
 
 class Spectral(Method):
     """The cosine between a user and an item, along the main directions of taste."""
+
+    knob, grid = "discount", DISCOUNT_GRID
 
     rank: int = parameter(0, "directions kept; 0 chooses by the size of the data", 0)
     rated: float = parameter(0.0, "weight of rating values", 0, 10)

@@ -101,6 +101,7 @@ class Candidates(Method):
 class SR(Method):
     """The candidates most similar to the whole profile."""
 
+    knob: ClassVar[str | None] = "discount"
     grid: ClassVar[Sequence[float]] = (0, 0.1, 0.2, 0.3, 0.4, 0.5)
 
     k: int = parameter(20, "nearest items of each profile item that become candidates", 1)

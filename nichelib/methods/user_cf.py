@@ -30,7 +30,8 @@ class SCFCosine(Method):
     True
     """
 
-    label, grid = "SCF-cosine", (0, 0.4, 0.6, 0.75, 0.82, 0.87, 0.92, 0.97, 1.1)
+    label, knob = "SCF-cosine", "discount"
+    grid = (0, 0.4, 0.6, 0.75, 0.82, 0.87, 0.92, 0.97, 1.1)
 
     def learn(self, train: Ratings) -> None:
         self.similarity = Similarity(train.links, weights=power(train.degrees, -0.5)).store()
@@ -49,7 +50,7 @@ class SCFJaccard(Method):
     True
     """
 
-    label, grid = "SCF-Jaccard", SCFCosine.grid
+    label, knob, grid = "SCF-Jaccard", "discount", SCFCosine.grid
 
     def learn(self, train: Ratings) -> None:
         self.holders, self.k = train.links.T.tocsr(), train.degrees.astype(np.float32)

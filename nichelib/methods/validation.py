@@ -1,10 +1,34 @@
 """A training set's validation links, and samples of users, for methods that tune themselves."""
 
+from dataclasses import field, replace
+from typing import Any
+
 import numpy as np
 
+from nichelib.errors import unknown
 from nichelib.methods.parts import Part
 from nichelib.ratings import Ratings
-from nichelib.splits import split_validation
+from nichelib.ratings.matrix import Cut
+from nichelib.splits import SPLITS, VALIDATION_FRACTIONS, split_validation, usual_cut
+
+
+def split_parameter() -> Any:
+    """The parameter `split` of a method that validates itself."""
+    about = "how to validate: liked, links, last, time, or auto (as data was cut)"
+    return field(default="auto", metadata={"about": about})
+
+
+def check_split(split: str) -> None:
+    """Refuse a `split` that names no kind of cut."""
+    if split not in ("auto", *SPLITS):
+        raise unknown("split", split, ("auto", *SPLITS))
+
+
+def as_cut(train: Ratings, split: str) -> Ratings:
+    """The training set, marked so that validation links are cut from it as `split` says."""
+    if split in ("auto", usual_cut(train).kind):
+        return train
+    return replace(train, cut=Cut(split, VALIDATION_FRACTIONS[0]))
 
 
 class Validation(Part):

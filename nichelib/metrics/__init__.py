@@ -1,6 +1,7 @@
 """Metrics: pure functions of lists, the training set and the test set."""
 
 from nichelib.metrics.accuracy import hits, ndcg, precision, ranking_score, recall
+from nichelib.metrics.ceilings import ceiling
 from nichelib.metrics.concentration import (
     area_index,
     bands,
@@ -18,6 +19,7 @@ __all__ = [
     "METRICS",
     "area_index",
     "bands",
+    "ceiling",
     "concentration_curve",
     "coverage",
     "cumulative_curve",

@@ -140,6 +140,23 @@ POOLED: dict[str, Callable[[Tally], float]] = {
 FIRST = "precision", "recall", "ndcg", "ci", "gini", "diversity", "coverage", "novelty"
 METRICS = tuple(dict.fromkeys([*FIRST, *BY_LIST, *POOLED]))
 
+#: For these, less is better. For `ci` it is nearer to 0, and for all others, more.
+LESS_IS_BETTER = (
+    *("gini", "arp", "upd", "pop_reo", "exposure_gini", "max_niche_share"),
+    *("users_left_out", "ranking_score", "ceiling"),
+)
+
+
+def merit(metric: object, values: pd.Series) -> pd.Series:
+    """A metric's values, turned so that the highest is the best.
+
+    >>> merit("ci", pd.Series([-0.3, 0.1])).tolist(), merit("ndcg", pd.Series([0.2])).tolist()
+    ([-0.3, -0.1], [0.2])
+    """
+    if metric == "ci":
+        return -values.abs()
+    return -values if metric in LESS_IS_BETTER else values
+
 
 def check_names(names: Iterable[str]) -> None:
     """Refuse a name that is no metric's."""

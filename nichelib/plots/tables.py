@@ -71,9 +71,18 @@ def spread(
 
 
 def latex(
-    frame: pd.DataFrame, caption: str = "", *, label: str = "", formats: Formats = None
+    frame: pd.DataFrame,
+    caption: str = "",
+    *,
+    label: str = "",
+    formats: Formats = None,
+    forms: pd.DataFrame | None = None,
+    notes: Sequence[str] = (),
 ) -> str:
     r"""The table for a paper that loads booktabs. All text is escaped. A named index is shown.
+
+    `forms` holds LaTeX to put cells into, such as "\textbf{%s}". `notes` are lines of LaTeX that
+    stand under the table.
 
     >>> print(latex(pd.DataFrame({"method": ["rp3beta", "my_model"], "ci": [0.25, -0.1]})), end="")
     \begin{tabular}{lr}
@@ -88,7 +97,10 @@ def latex(
     cells = formatted(flat(frame), formats)
     sides = "".join("r" if is_numeric(column) else "l" for _, column in cells.items())
     cells = cells.map(_escaped).rename(columns=_escaped).rename_axis(columns=_escaped)
-    return cells.to_latex(
+    for name, column in () if forms is None else forms.items():
+        heading = _escaped(name)
+        cells[heading] = [form % cell for form, cell in zip(column, cells[heading], strict=True)]
+    text = cells.to_latex(
         index=False,
         escape=False,
         column_format=sides,
@@ -96,6 +108,11 @@ def latex(
         caption=_escaped(caption) or None,
         label=label or None,
     )
+    under = "".join(
+        rf"\multicolumn{{{len(sides)}}}{{l}}{{\footnotesize {note}}} \\" + "\n" for note in notes
+    )
+    text = text.replace("\\end{tabular}", under + "\\end{tabular}")
+    return text.replace("\\begin{table}\n", "\\begin{table}\n\\centering\n")
 
 
 def p_values(values: pd.Series) -> list[Any]:

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from nichelib.errors import NichelibError, check_type
+from nichelib.errors import NichelibError, check_number, check_type
 from nichelib.ratings.ids import encode, positions
 
 #: For each test set, the training sets that passed `require_apart`, as a sweep asks many times.
@@ -180,7 +180,7 @@ class Ratings:
 
         A repeated pair becomes one link. Its latest rating stands, and the highest where the times
         do not tell. With no ratings it keeps its first time, when the user found the item.
-        The same time for every link is no time.
+        The same time for every link is no time. With values but no `liked_from`, all are liked.
 
         >>> links = ["a", "a", "b"], [7, 7, 9], [5, 2, 3]
         >>> data = Ratings.from_links(*links, liked_from=4)
@@ -205,6 +205,8 @@ class Ratings:
             keys = [] if times is None else [-times]
         else:
             values = np.asarray(values, np.float32)
+            if about.get("liked_from") is None and (values != 1).any():
+                about["liked_from"] = float(values.min())
             keys, rule = (
                 ([values], "highest value") if times is None else ([values, times], "later")
             )
@@ -302,6 +304,30 @@ class Ratings:
         times = None if self.times is None else self.times[places.data]
         return replace(self, matrix=matrix, users=users, items=items, times=times)
 
+    def core(self, k: int) -> Ratings:
+        """The `k`-core: the most users and items that all have at least `k` links among them.
+
+        Dropping an item can leave a user with too few, so it drops both in turn until all stay.
+
+        >>> data = Ratings.from_links(list("uuvvww"), list("ababbc"))
+        >>> data.core(2).users.tolist(), data.core(2).items.tolist()
+        (['u', 'v'], ['a', 'b'])
+        """
+        check_number("k", k, 1, whole=True)
+        rows, columns = row_of_entries(self.matrix), self.matrix.indices
+        while True:
+            stays = (np.bincount(rows)[rows] >= k) & (np.bincount(columns)[columns] >= k)
+            if stays.all():
+                break
+            rows, columns = rows[stays], columns[stays]
+        if not len(rows):
+            raise NichelibError(
+                f"The {k}-core of {self.name} is empty: no users and items all have {k} links "
+                "among them. Ask for a smaller core."
+            )
+        core = self.among(self.users[np.unique(rows)], self.items[np.unique(columns)])
+        return replace(core, notes=(f"{k}-core, of {self.n_links:,} links",))
+
     def require_same_ids(self, other: Ratings) -> None:
         """Refuse ratings whose rows and columns mean other users or items."""
         check_ratings("The test set", other)
@@ -341,6 +367,9 @@ class Ratings:
         if self.times is not None:
             frame["time"] = np.round(self.times * 1e6).astype("datetime64[us]")
         return frame
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Ratings:
+        return self  # It never changes.
 
     def __repr__(self) -> str:
         rule = "every link" if self.liked_from is None else f"rated {self.liked_from:g} and up"

@@ -28,7 +28,7 @@ from nichebook.comparison.rules import (
 from nichebook.searches import searched
 from nichelib.methods import METHODS, name_of
 from nichelib.methods.balanced import TargetMissed
-from nichelib.methods.discount import Discounted
+from nichelib.methods.discount import DAMPED_GRID
 from nichelib.metrics import METRICS, recall_by_popularity
 from nichelib.ranker import Lists
 from nichelib.ratings.matrix import Ratings, row_of_entries
@@ -111,7 +111,7 @@ def swept(
 def knob_of(setting: str) -> tuple[str | None, Sequence[float]]:
     """The parameter that a setting sweeps, and its values."""
     kind = METHODS[setting.partition(":")[0]]
-    return ("discount", Discounted.grid) if "damping" in setting else (kind.knob, kind.grid)
+    return ("discount", DAMPED_GRID) if "damping" in setting else (kind.knob, kind.grid)
 
 
 def measured(

@@ -4,8 +4,8 @@ Read `ceiling` first: it finds the weights. `chances` turns scores into chances 
 keeps a rare item out of too many lists, and `forecast` says what to expect. `method` joins them.
 """
 
-from nichelib.methods.balanced.ceiling import target_curve
 from nichelib.methods.balanced.forecast import Forecast, TargetMissed
 from nichelib.methods.balanced.method import MAX_LOSS, TARGET_CI, Balanced
+from nichelib.metrics.ceilings import target_curve
 
 __all__ = ["MAX_LOSS", "TARGET_CI", "Balanced", "Forecast", "TargetMissed", "target_curve"]

@@ -7,13 +7,14 @@ CI meets the target, or lowered to limit the loss. Last, no rare item may be in 
 
 from functools import cache
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from nichelib.methods.balanced.chances import Chances
 from nichelib.methods.balanced.exposure import ExposureLimit
 from nichelib.metrics.accuracy import hits
+from nichelib.metrics.ceilings import target_curve
 from nichelib.metrics.concentration import item_hits, mid_quantiles, segments
 from nichelib.metrics.summary import HEAD
 from nichelib.ranker import Lists
@@ -27,24 +28,6 @@ STRENGTH_TOLERANCE = 0.004  #: a change of strength that moves CI by about 0.001
 PRIOR_HITS = 30  #: in a band, so many real hits count as much as the chances do
 TRACE = 1e-9  #: of a link or a hit, added where a share would otherwise be 0 / 0
 MARGIN = 0.55  #: the CI of m hits has a standard error of 0.55 / √m, and it aims that much lower
-
-
-def target_curve(x: Any, target_ci: float) -> np.ndarray:
-    """The least share of the hits that is due to the rarest `x` of the test links.
-
-    It is the concentration curve of a recall that changes in a straight line with x, and whose
-    CI is `target_ci`. Beyond ±1/3 that line meets zero, and stays there.
-
-    >>> [target_curve([0.1, 0.5], t).round(4).tolist() for t in (0, 0.25, 1)]
-    [[0.1, 0.5], [0.0325, 0.3125], [0.0, 0.0]]
-    """
-    x = np.asarray(x, float)
-    if target_ci < 0:
-        return 1 - target_curve(1 - x, -target_ci)
-    if target_ci <= 1 / 3:
-        return x - 3 * target_ci * x * (1 - x)
-    served = max(1.5 * (1 - target_ci), TRACE)  # the share of the links that is due any hits
-    return np.square((1 - (1 - x) / served).clip(0))
 
 
 class Fit:

@@ -5,8 +5,6 @@ score is 0, and the one that beats 84% of the others is 1. A regression on the v
 turns that, and a few facts about the user and the item, into a chance.
 """
 
-from dataclasses import replace
-
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import ndtr
@@ -16,11 +14,10 @@ from nichelib.methods.base import Block, Method
 from nichelib.methods.hit_regression import HitRegression, item_features
 from nichelib.methods.parts import Part, fitted
 from nichelib.methods.shortlists import DEPTH, Ranges
-from nichelib.methods.validation import Validation, shuffled_rows
+from nichelib.methods.validation import Validation, as_cut, shuffled_rows
 from nichelib.metrics.accuracy import hits
 from nichelib.ranker import Lists, as_candidates, rank
-from nichelib.ratings.matrix import Cut, Ratings, scale_columns
-from nichelib.splits import VALIDATION_FRACTIONS, usual_cut
+from nichelib.ratings.matrix import Ratings, scale_columns
 
 VALIDATION_LINKS = 50_000  #: users are tested until they have this many links to find,
 VALIDATION_USERS = 8000  #: or are this many. Their hits then give CI to about ±0.01.
@@ -39,8 +36,7 @@ class TwoFits(Part):
     split: str
 
     def learn(self, train: Ratings) -> None:
-        if self.split not in ("auto", usual_cut(train).kind):
-            train = replace(train, cut=Cut(self.split, VALIDATION_FRACTIONS[0]))
+        train = as_cut(train, self.split)
         self.validation = fitted(Validation(), train, self._shared)
         self.first = self.base.for_validation(train, self._shared)
         self.final = fitted(self.base, train, self._shared)

@@ -5,9 +5,6 @@ from dataclasses import dataclass
 import pandas as pd
 
 FEWEST_HITS = 120  #: with fewer validation hits, the error of CI is over ±0.1 one time in twenty
-CI_TOLERANCE = 0.005  #: a CI this near to its target prints as the target
-SHORT_SHARE = 0.75  #: the rarest bands fall short if they get less than this share of their due,
-SHORT_HITS = 0.002  #: and lack at least this share of all hits
 NO_CHANGE = 0.005  #: a smaller change in hits prints as 0%
 LOSS_TOLERANCE = 0.02  #: a loss this near to `max_loss` is what stopped the weights
 
@@ -23,6 +20,7 @@ class Forecast:
     Attributes:
         target_ci, max_loss: what it aimed at, and the share of the hits that it could give up.
         ci, base_ci: the CI with the ceiling, and without.
+        ceiling: the lowest `target_ci` that it expects to meet, at every popularity.
         loss: the share of the base's hits that the ceiling gives up.
         niche_gain: the share by which it raises the base's hits on niche items.
         bands: for each tenth of the links, rarest first, its `due` and `expected` share of hits.
@@ -34,6 +32,7 @@ class Forecast:
     max_loss: float
     ci: float
     base_ci: float
+    ceiling: float
     loss: float
     niche_gain: float
     bands: pd.DataFrame
@@ -47,19 +46,16 @@ class Forecast:
 
     def shortfall(self) -> str:
         """Why the target is not met, or nothing if it is."""
+        if self.ceiling <= self.target_ci:
+            return ""
         is_at_limit = self.loss > self.max_loss - LOSS_TOLERANCE
         too_dear = f"would cost more than max_loss={self.max_loss:g}"
         reason = too_dear if is_at_limit else "is out of reach"
-        if self.ci > self.target_ci + CI_TOLERANCE:
+        if self.ci > self.target_ci:
             return f"A CI of {self.target_ci:g} {reason}."
-        due, got = self.bands["due"].cumsum(), self.bands["expected"].cumsum()
-        is_short = (got < SHORT_SHARE * due) & (due - got > SHORT_HITS)
-        if not is_short.any():
-            return ""
-        last = self.bands.index[is_short].max()
         return (
-            f"The rarest items, with {last / len(due):.0%} of the links, get {got[last]:.1%} of the"
-            f" hits and not their due of {due[last]:.1%}: the rest {reason}."
+            f"The rarest items get too few hits for a ceiling of {self.target_ci:g}, and enough "
+            f"for one of {self.ceiling:.3g}: the rest {reason}."
         )
 
     def __repr__(self) -> str:

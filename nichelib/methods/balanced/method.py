@@ -7,15 +7,16 @@ from dataclasses import field
 import numpy as np
 import pandas as pd
 
-from nichelib.errors import check_type, unknown
+from nichelib.errors import check_type
 from nichelib.methods.balanced.ceiling import BANDS, Ceiling
 from nichelib.methods.balanced.chances import Chances, TwoFits
 from nichelib.methods.balanced.forecast import Forecast, TargetMissed
 from nichelib.methods.base import Block, Method, parameter, require_ready
 from nichelib.methods.blend import Blend
+from nichelib.methods.validation import check_split, split_parameter
+from nichelib.metrics.ceilings import lowest_ceiling
 from nichelib.ranker import Scores
 from nichelib.ratings.matrix import Ratings, scale_columns
-from nichelib.splits import SPLITS
 
 TARGET_CI = 0.25  #: the aim if none is given; on MovieLens it costs about a tenth of the hits
 MAX_LOSS = 0.15  #: the share of the hits that this aim may cost; on sparse data it would cost most
@@ -56,10 +57,7 @@ class Balanced(Method):
         None, "ceiling on the hits' popularity bias; 1 is none. If left out, it aims at 0.25", -1, 1
     )
     n: int = parameter(20, "length of the lists that the fitted model's attributes describe", 1)
-    split: str = field(
-        default="auto",
-        metadata={"about": "how to validate: liked, links, last, time, or auto (as data was cut)"},
-    )
+    split: str = split_parameter()
     base: Method = field(default=Blend(), metadata={"about": "the method that scores the items"})
     max_loss: float | None = parameter(
         None, "most of the hits to give up. If left out, 0.15, or any with a target_ci", 0, 1
@@ -67,8 +65,7 @@ class Balanced(Method):
 
     def __post_init__(self) -> None:
         check_type("The base", self.base, Method, "Make one with nichelib.method.")
-        if self.split not in ("auto", *SPLITS):
-            raise unknown("split", self.split, ("auto", *SPLITS))
+        check_split(self.split)
 
     def learn(self, train: Ratings) -> None:
         self.fits = self.use(TwoFits(self.base, self.split))
@@ -103,6 +100,7 @@ class Balanced(Method):
 
         free, found = ceiling.outcome(np.zeros(BANDS)), ceiling.outcome(log_weights)
         shares = {"due": ceiling.due(target_ci), "expected": found.by_band / found.hits}
+        curve = ceiling.edges, np.r_[0, shares["expected"].cumsum()]
         bands = pd.DataFrame(shares, pd.RangeIndex(1, BANDS + 1, name="band"))
         niche_gain = found.niche_hits / free.niche_hits - 1 if free.niche_hits else 0
         forecast = Forecast(
@@ -111,6 +109,7 @@ class Balanced(Method):
             max_loss=max_loss,
             ci=found.ci,
             base_ci=free.ci,
+            ceiling=lowest_ceiling(found.ci, curve, found.real_hits),
             loss=1 - found.hits / free.hits,
             niche_gain=niche_gain,
             bands=bands,

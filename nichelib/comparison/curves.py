@@ -1,0 +1,219 @@
+"""Each method along its knob, on the same splits, and from there to the edge of a ceiling."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from math import floor, log10
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nichelib._engine.resources import free_memory
+from nichelib.comparison.evidence import Runs
+from nichelib.methods import Method, method, name_of
+from nichelib.methods.balanced import TargetMissed
+from nichelib.methods.registry import settable
+from nichelib.methods.sweep import as_text, sweep
+from nichelib.metrics import METRICS, ceiling
+from nichelib.ranker import Lists
+from nichelib.ratings import Ratings
+from nichelib.trial import Fold, Metric, Row
+
+EDGE = 0.002  #: a setting this near to the ceiling is at its edge,
+SAME_PRECISION = 0.003  #: and so is one within this share of the precision just over the edge
+MOST_STEPS = 8  #: the search ends even where a curve jumps across the ceiling
+LEAST_STEP = 0.15  #: each new value keeps this share of the gap from its neighbours, so gaps shrink
+
+
+@dataclass
+class Curve:
+    """One method, and the values of its knob in the order of its grid. With no knob it is a point.
+
+    Attributes:
+        name: what its settings' names start with.
+    """
+
+    name: str
+    model: Method
+    knob: str | None
+    values: list[Any]
+
+    def spec(self, value: Any) -> str:
+        """The name of the setting at this value."""
+        return with_setting(self.name, {self.knob: value} if self.knob else {})
+
+    def settings(self, values: Sequence[Any]) -> dict[str, Method]:
+        """The method at each of these values, by name."""
+        variants = sweep(self.model, {self.knob: values} if self.knob else {})
+        return {self.spec(value): model for value, (_, model) in zip(values, variants, strict=True)}
+
+
+def with_setting(name: str, setting: dict[str, Any]) -> str:
+    """A method's name with more parameters.
+
+    >>> with_setting("iip", {"b": 2}), with_setting("iip:k=5", {"b": 2}), with_setting("iip", {})
+    ('iip:b=2', 'iip:k=5,b=2', 'iip')
+    """
+    if not setting:
+        return name
+    return name + ("," if ":" in name else ":") + as_text(setting)
+
+
+def parameters_in(name: str) -> set[str]:
+    """The parameters that a method's name sets.
+
+    >>> parameters_in("blend:methods=ease:discount=0.3+sr")
+    {'methods'}
+    """
+    settings = name.partition(":")[2].split(",")
+    return {setting.partition("=")[0].strip() for setting in settings}
+
+
+def curve_of(label: str, given: Any, model: Method, fixed: dict[str, Any]) -> Curve:
+    """The curve of a method as it was `given`. It is a point if a name sets the knob.
+
+    >>> curve_of("uup", "uup", method("uup"), {}).values
+    [1, 8, 64]
+    >>> curve_of("uup:b=1", "uup:b=1", method("uup"), {}).knob is None
+    True
+    """
+    named = parameters_in(label) | parameters_in(
+        given if isinstance(given, str) else name_of(model)
+    )
+    name, model = with_setting(label, fixed), method(model, **fixed)
+    if model.knob is None or model.knob in named:
+        return Curve(name, model, None, [np.nan])
+    return Curve(name, model, model.knob, list(model.grid))
+
+
+def lists(lists: Lists, train: Ratings, test: Ratings) -> Lists:
+    """As a metric, it keeps the lists themselves."""
+    return lists
+
+
+class Curves:
+    """Methods' curves, measured on the same folds. Every setting shares what was fitted on those.
+
+    Attributes:
+        models: for each setting, its method, ready to fit.
+        runs: for each setting, its lists and the test set in each split.
+    """
+
+    def __init__(self, folds: Sequence[Fold], n: int, metrics: Sequence[Metric]) -> None:
+        self.folds, self.n = folds, n
+        self.metrics = [*METRICS[:-1], ceiling, *metrics, lists]
+        self.curves: dict[str, Curve] = {}
+        self.models: dict[str, Method] = {}
+        self.runs: dict[str, Runs] = {}
+        self.rows: dict[str, list[Row]] = {}
+        self.reached: set[float] = set()  # the ceilings whose edge every curve was taken to
+        self.reserve = free_memory() / 2
+
+    def add(self, label: str, curve: Curve) -> None:
+        """Measure a curve at its values."""
+        self.measure(curve.settings(curve.values))
+        self.curves[label] = curve
+
+    def measure(self, settings: dict[str, Method]) -> None:
+        """Run the settings that are new on every fold."""
+        new = [(spec, model) for spec, model in settings.items() if spec not in self.rows]
+        by_fold = []
+        # A row shows the bias that was reached, so a missed target needs no warning.
+        with warnings.catch_warnings(action="ignore", category=TargetMissed):
+            for fold in self.folds:
+                if free_memory() < self.reserve:
+                    self.forget_fits()
+                by_fold.append([row for (row,) in fold.run(new, [self.n], self.metrics)])
+        for (spec, model), *rows in zip(new, *by_fold, strict=True):
+            each = list(zip(rows, self.folds, strict=True))
+            self.runs[spec] = [(row.pop("lists"), fold.test) for row, fold in each]
+            self.models[spec], self.rows[spec] = model, rows
+
+    def forget_fits(self) -> None:
+        """Free the memory that the fitted methods hold. They are fitted again if need be."""
+        for fold in self.folds:
+            fold.shared.clear()
+
+    def mean(self, spec: str, metric: str) -> float:
+        """A setting's metric, over the splits."""
+        return float(np.mean([row[metric] for row in self.rows[spec]]))
+
+    def meets(self, spec: str, target_ci: float) -> bool:
+        """Whether a setting meets a ceiling."""
+        return self.mean(spec, "ceiling") <= target_ci
+
+    def best_precision(self, target_ci: float, curve: Curve | None = None) -> float:
+        """The highest precision under a ceiling, on one curve or on any. It is 0 if none meets it."""
+        specs = map(curve.spec, curve.values) if curve else self.rows
+        within = (spec for spec in specs if self.meets(spec, target_ci))
+        return max((self.mean(spec, "precision") for spec in within), default=0.0)
+
+    def take_to_edge(self, target_ci: float, precision: float = 0) -> None:
+        """Try more values where a curve crosses the ceiling, so that no grid is a handicap.
+
+        Crossings that cannot give the `precision` that is asked for are left as they are.
+        """
+        if target_ci in self.reached:
+            return
+        for curve in self.curves.values():
+            for _ in range(MOST_STEPS):
+                to_beat = max(precision, self.best_precision(target_ci, curve))
+                if not self.step_to_edge(curve, target_ci, to_beat):
+                    break
+        if not precision:
+            self.reached.add(target_ci)
+
+    def step_to_edge(self, curve: Curve, target_ci: float, to_beat: float) -> bool:
+        """Measure one more value, between two on either side of the ceiling. False if none helps."""
+        for place, ends in enumerate(pairwise(curve.values), start=1):
+            inside, outside = sorted(
+                ends, key=lambda value: self.mean(curve.spec(value), "ceiling")
+            )
+            if not self.meets(curve.spec(inside), target_ci):
+                continue
+            if self.meets(curve.spec(outside), target_ci):
+                continue
+            low, high = (self.mean(curve.spec(value), "ceiling") for value in (inside, outside))
+            at_best = self.mean(curve.spec(outside), "precision")
+            if target_ci - low <= EDGE or at_best <= to_beat * (1 + SAME_PRECISION):
+                continue
+            # If the curve is straight, this lands just under the ceiling.
+            share = (target_ci - EDGE / 2 - low) / (high - low)
+            value = between(inside, outside, share, is_whole(curve))
+            if value not in ends:
+                self.measure(curve.settings([value]))
+                curve.values.insert(place, value)
+                return True
+        return False
+
+    def points(self) -> pd.DataFrame:
+        """A row for each setting and split. A setting on two curves stays with the first."""
+        table = pd.DataFrame(
+            {"split": fold.seed, "method": label, "spec": curve.spec(value), "value": value} | row
+            for label, curve in self.curves.items()
+            for value in curve.values
+            for fold, row in zip(self.folds, self.rows[curve.spec(value)], strict=True)
+        )
+        return table.drop_duplicates(["split", "spec"], ignore_index=True)
+
+
+def is_whole(curve: Curve) -> bool:
+    """Whether a knob takes only whole numbers: its grid does, and its own value is no float."""
+    has_whole_grid = all(isinstance(value, Integral) for value in curve.values)
+    return has_whole_grid and isinstance(settable(curve.model)[str(curve.knob)], Integral)
+
+
+def between(start: Any, end: Any, share: float, whole: bool) -> Any:
+    """A round value at about this share of the way. Between values that are no numbers, `start`.
+
+    >>> between(0.45, 0.6, 0.52, whole=False), between(64, 8, 0.01, whole=True)
+    (0.53, 56)
+    """
+    if not (isinstance(start, Real) and isinstance(end, Real)):
+        return start
+    gap = float(end - start)
+    value = float(start) + gap * float(np.clip(share, LEAST_STEP, 1 - LEAST_STEP))
+    return round(value) if whole else round(value, 1 - floor(log10(abs(gap))))
