@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
-from timing import best_time
+from timing import PENALTIES, best_time
 
 
 def top_of(scores, n):
@@ -64,7 +64,7 @@ def implicit(task, train, n, **_):
     return work, lambda found: np.where(found[1] > 0, found[0], -1)
 
 
-def irspack(task, train, n, test, lists):
+def irspack(task, train, n, test, lists, rest, validation):
     import irspack
     from irspack.utils._util_cpp import retrieve_recommend_from_score_f32 as retrieve
 
@@ -86,9 +86,15 @@ def irspack(task, train, n, test, lists):
         given = Given(links)
         return lambda: evaluator.get_score(given), lambda got: [got["precision"], got["ndcg"]]
 
+    def best_penalty():
+        evaluator = irspack.Evaluator(validation.astype(float), cutoff=n, n_threads=os.cpu_count())
+        fits = (irspack.DenseSLIMRecommender(rest, reg=l2).learn() for l2 in PENALTIES)
+        return PENALTIES[np.argmax([evaluator.get_score(fit)["precision"] for fit in fits])]
+
     def work():
-        if task == "ease":
-            model = irspack.DenseSLIMRecommender(links, reg=500).learn()
+        if task in ("ease", "tuning"):
+            l2 = best_penalty() if task == "tuning" else 500
+            model = irspack.DenseSLIMRecommender(links, reg=l2).learn()
         else:
             model = irspack.CosineUserKNNRecommender(links, top_k=links.shape[0]).learn()
         found = []
@@ -105,7 +111,7 @@ def entries(lists):
     return np.nonzero(lists >= 0)[0], lists[lists >= 0]
 
 
-def rectools(task, train, n, test, lists):
+def rectools(task, train, n, test, lists, rest, validation):
     from rectools import metrics
     from rectools.dataset import Dataset
     from rectools.models import EASEModel
@@ -134,13 +140,24 @@ def rectools(task, train, n, test, lists):
         lists[found["user_id"], found["rank"] - 1] = found["item_id"]
         return lists
 
-    def work():
-        model = EASEModel(500).fit(data)
+    def ease_lists(l2, data, users):
+        model = EASEModel(l2).fit(data)
         # It scores with the rows of B, where EASE takes the columns. The work is the same.
         model.weight = np.ascontiguousarray(model.weight.T)
         return model.recommend(users, data, n, True)
 
-    return work, as_lists
+    if task == "ease":
+        return partial(ease_lists, 500, data, users), as_lists
+    earlier = Dataset.construct(frame(*rest.nonzero(), weight=1.0, datetime=pd.Timestamp(0)))
+    held = frame(*validation.nonzero())
+    held = held[held["user_id"].isin(rest.nonzero()[0])]
+
+    def tuning():
+        tried = (ease_lists(l2, earlier, held["user_id"].unique()) for l2 in PENALTIES)
+        precision = [metrics.Precision(n).calc(found, held) for found in tried]
+        return ease_lists(PENALTIES[np.argmax(precision)], data, users)
+
+    return tuning, as_lists
 
 
 def rectools_experiment(data, n):
@@ -179,9 +196,8 @@ if __name__ == "__main__":
     from importlib.metadata import version
 
     peer, task, n, folder = sys.argv[1:]
-    train, test = (sp.csr_matrix(sp.load_npz(f"{folder}/{name}.npz")) for name in ("train", "test"))
-    work, convert = globals()[peer](
-        task, train, int(n), test=test, lists=np.load(f"{folder}/lists.npy")
-    )
+    names = "train", "test", "rest", "validation"
+    given = {name: sp.csr_matrix(sp.load_npz(f"{folder}/{name}.npz")) for name in names}
+    work, convert = globals()[peer](task, n=int(n), lists=np.load(f"{folder}/lists.npy"), **given)
     seconds, result = best_time(work)
     np.savez(f"{folder}/peer.npz", seconds=seconds, result=convert(result), version=version(peer))

@@ -11,11 +11,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from scipy.sparse import save_npz
-from timing import best_time
+from timing import PENALTIES, best_time
 
 import nichelib as nl
 from nichelib import cache
 from nichelib.ratings import generate
+from nichelib.splits import split_validation
 
 HERE = Path(__file__).parent
 #: RecTools wants NumPy 1 and irspack NumPy 2, so the peers need two environments.
@@ -32,9 +33,10 @@ TASKS = {
     "metrics": (20, ["rectools", "irspack"], 3),
     "balanced": (20, ["irspack", "rectools"], 1),  # against the peers' plain EASE
     "experiment": (20, ["rectools"], 5),
+    "tuning": (20, ["irspack", "rectools"], 8),
 }
 #: Dense items × items or users × users matrices, which are too large there.
-SKIPPED = {("gowalla", "ease"), ("gowalla", "experiment"), ("gowalla", "balanced")}
+SKIPPED = {("gowalla", task) for task in ("ease", "experiment", "balanced", "tuning")}
 
 
 def python_of(peer):
@@ -75,7 +77,8 @@ def ours(task, train, test, given, n):
     if task == "experiment":
         return best_time(lambda: experiment(train, n), 3, 20)
     if task != "metrics":
-        seconds, lists = best_time(lambda: nl.method(task).fit(replace(train)).recommend(n))
+        model = nl.tuned("ease", l2=PENALTIES) if task == "tuning" else task
+        seconds, lists = best_time(lambda: nl.method(model).fit(replace(train)).recommend(n))
         return seconds, lists.items
     names = ["precision", "ndcg", "coverage"]
     seconds, got = best_time(lambda: nl.evaluate(replace(given), train, replace(test), names))
@@ -95,8 +98,10 @@ def compare(name, data, tasks=TASKS):
     train, test = nl.split_links(nl.load(data.links), fraction=0.1)
     given = nl.method("item-knn").fit(train).recommend(20)
     with tempfile.TemporaryDirectory() as folder:
-        save_npz(f"{folder}/train.npz", train.links, compressed=False)
-        save_npz(f"{folder}/test.npz", test.links, compressed=False)
+        rest, validation = split_validation(train)  # The peers tune on the very same links.
+        parts = {"train": train, "test": test, "rest": rest, "validation": validation}
+        for part, ratings in parts.items():
+            save_npz(f"{folder}/{part}.npz", ratings.links, compressed=False)
         np.save(f"{folder}/lists.npy", given.items)
         for task in tasks:
             n, peers, target = TASKS[task]

@@ -205,7 +205,7 @@ def plan(split: Any, fraction: Any, n: Any, metrics: Any, users: Any) -> Trial:
 
 
 def fixed_split(train: Ratings, test: Ratings) -> Callable[[Ratings], tuple[Ratings, Ratings]]:
-    """A split that gives these two sets. If no split of ours made them, `split_given` joins them."""
+    """A split that gives these two sets. `split_given` joins any that were loaded apart."""
     parts = (train, test) if train.cut else split_given(train, test)
 
     def given(data: Ratings) -> tuple[Ratings, Ratings]:

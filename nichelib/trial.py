@@ -7,12 +7,11 @@ from inspect import signature
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from nichelib._engine.resources import free_memory
 from nichelib.errors import NichelibError
-from nichelib.methods import Method, recommend_all
-from nichelib.methods.base import Wrapper
+from nichelib.methods import Block, Method
+from nichelib.methods.base import Wrapper, ranked
 from nichelib.methods.given import GivenLists
 from nichelib.methods.parts import Shared, fitted
 from nichelib.methods.sweep import as_text
@@ -80,18 +79,19 @@ class Trial:
 
     def fold(self, train: Ratings, test: Ratings, seed: int) -> "Fold":
         """One split, ready for methods to be run on it."""
-        users = None if self.users is None else drawn_users(train, test, self.users, seed)
-        return Fold(train, test, users, f"split {seed}", seed)
+        everyone = np.arange(train.shape[0])
+        rows = everyone if self.users is None else drawn_rows(train, test, self.users, seed)
+        return Fold(train, test, rows, f"split {seed}", seed)
 
     def run(self, data: Ratings, seed: int, methods: Named) -> list[list[Row]]:
         """For each named method, a row for each length."""
         return self.fold(*self.cut(data, seed), seed).run(methods, self.lengths, self.metrics)
 
 
-def drawn_users(train: Ratings, test: Ratings, most: int, seed: int) -> pd.Index:
-    """The ids of the users with a training and a test link, or of a draw of so many of them."""
+def drawn_rows(train: Ratings, test: Ratings, most: int, seed: int) -> np.ndarray:
+    """The rows of the users with a training and a test link, or of a draw of so many of them."""
     testable = np.flatnonzero((train.degrees > 0) & (test.degrees > 0))
-    return train.users[np.sort(np.random.default_rng(seed).permutation(testable)[:most])]
+    return np.sort(np.random.default_rng(seed).permutation(testable)[:most])
 
 
 @dataclass
@@ -99,16 +99,18 @@ class Fold:
     """A training and a test set. What is fitted on it is kept for later runs, if memory allows.
 
     Attributes:
-        users: the ids of the users who get lists, or None for all.
+        rows: the users who get lists.
         where: what an error calls this fold.
+        blocks: if it is a dict, the scores that methods share are kept in it for later runs.
     """
 
     train: Ratings
     test: Ratings
-    users: pd.Index | None
+    rows: np.ndarray
     where: str
     seed: int = 0
     shared: Shared = field(default_factory=dict)
+    blocks: dict[tuple[int, int], Block] | None = None
 
     def run(
         self, methods: Named, lengths: Sequence[int], metrics: Sequence[Metric]
@@ -119,7 +121,8 @@ class Fold:
         n, found = max(lengths), []
         for batch in self.batches(methods, n):
             with naming("Listing", self.where, dict(batch)):
-                longest = recommend_all([model for model, _ in batch], n, self.users, probe)
+                models = [model for model, _ in batch]
+                longest = ranked(models, self.train, self.rows, n, probe, (), False, self.blocks)
             for (model, name), lists in zip(batch, longest, strict=True):
                 with naming(name, self.where):
                     each = [shortened(lists, model, length, probe) for length in lengths]
@@ -146,11 +149,10 @@ class Fold:
             yield batch
 
     def measure(self, lists: Lists, model: Method, metrics: Sequence[Metric]) -> Row:
-        """Every metric of these lists, in the order asked for, after what a tuned method chose."""
+        """Every metric of these lists, in the order asked for, and what a tuned method chose."""
         given = lists, self.train, self.test
         named = evaluate(*given, [metric for metric in metrics if isinstance(metric, str)])
-        chosen = model.chosen() if isinstance(model, Wrapper) else {}
-        row: Row = {"chosen": as_text(chosen)} if chosen else {}
+        row: Row = {}
         for metric in dict.fromkeys(metrics):
             if isinstance(metric, str):
                 value = {metric: named[metric]}
@@ -158,6 +160,8 @@ class Fold:
                 with naming(f"Its metric {called(metric)}", self.where):
                     value = metric(*given, **takes(metric, model=model, seed=self.seed))
             row = joined(row, value if isinstance(value, Mapping) else {called(metric): value})
+        if isinstance(model, Wrapper) and model.chosen():
+            row = joined(row, {"chosen": as_text(model.chosen())})
         return row
 
 

@@ -15,7 +15,7 @@ from nichelib.metrics.summary import check_names, merit
 from nichelib.ranker import Scores
 from nichelib.ratings import Ratings
 from nichelib.splits import split_validation
-from nichelib.trial import Fold, Metric, called, drawn_users
+from nichelib.trial import Fold, Metric, called, drawn_rows
 
 MOST_USERS = 20_000  #: so many validation users tell apart any two settings that matter
 
@@ -58,11 +58,11 @@ class Tuned(Wrapper):
         train = as_cut(train, self.split)
         settings, models = zip(*sweep(self.method, dict(self.choices)), strict=True)
         rest, validation = split_validation(train)
-        users = drawn_users(rest, validation, MOST_USERS, seed=0)
-        if not len(users):
+        rows = drawn_rows(rest, validation, MOST_USERS, seed=0)
+        if not len(rows):
             raise NichelibError(f"{train.name} is too small to tune on: it has no validation link.")
 
-        fold = Fold(rest, validation, users, where="the validation links")
+        fold = Fold(rest, validation, rows, where="the validation links")
         named = list(zip(map(as_text, settings), models, strict=True))
         metric = called(self.scoring) if callable(self.scoring) else self.scoring
         scores = pd.Series(
@@ -73,7 +73,7 @@ class Tuned(Wrapper):
 
         winner = int(merit(metric, scores).argmax())  # Of equal scores, the first.
         self.best = settings[winner]
-        self.trials = pd.DataFrame(settings).join(scores.rename(metric), rsuffix="_score")
+        self.trials = pd.concat([pd.DataFrame(settings), scores.rename(metric)], axis=1)
         self.base = fitted(models[winner], train, self._shared)
         self.personal = self.base.personal
 

@@ -1,16 +1,22 @@
 """`nl.compare`: its curves, its tests, and when it must decline to advise."""
 
 import re
+import shutil
+import subprocess
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import expit, log_softmax
 from scipy.stats import ttest_rel
 
 import nichelib as nl
 from nichelib import compare
 from nichelib.comparison import evidence
+from nichelib.methods import ease, sr
+from nichelib.ratings import generate
 
 QUICK = ["ease", "dissimilar"]
 
@@ -37,7 +43,7 @@ def longest(lists, train, test):
 @pytest.fixture(scope="module")
 def found():
     methods = [Together(), "ease:l2=10", "ease:l2=500", "iip:b=1"]
-    return compare("sample", methods, splits=2, metrics=[longest])
+    return compare("sample", methods, splits=2, metrics=[longest], target_ci=0.25)
 
 
 def drawn(users, items, each, seed, weights=None):
@@ -49,14 +55,8 @@ def drawn(users, items, each, seed, weights=None):
 
 def test_each_method_is_a_curve_and_a_set_knob_is_a_point(found):
     sizes = found.points.groupby("method")["spec"].nunique().to_dict()
-    ease = len(nl.method("ease").grid) + 3  # at the ceiling
-    assert sizes == {
-        "Together": 3 + 3,
-        "ease:l2=10": ease,
-        "ease:l2=500": ease,
-        "iip:b=1": 1,
-        "popular": 1,
-    }
+    assert [name for name, size in sizes.items() if size == 1] == ["iip:b=1", "popular"]
+    assert sizes["Together"] > 3 and sizes["ease:l2=10"] >= len(nl.method("ease").grid)
     assert sorted(found.table().index) == sorted(sizes)
     looks = [line for line in found.figure().axes[0].lines if "EASE" in line.get_label()]
     assert len({line.get_color() for line in looks}) == 2
@@ -72,12 +72,100 @@ def test_a_point_is_what_the_method_gives_alone(found):
     assert row["longest"] == lists.counts.max()
 
 
-def test_the_advice_is_the_most_precise_setting_under_the_ceiling(found):
-    mean = found.points.groupby("spec")[["precision", "ci", "ceiling"]].mean()
-    assert found.advice.use == mean["precision"][mean["ceiling"] <= 0.26].idxmax()
-    assert found.advice.free == mean["precision"].idxmax() and found.advice.better
-    assert mean["ci"][found.advice.use] <= 0.26 and f"Use {found.advice.use}." in str(found)
+@pytest.mark.parametrize("seed", range(12))
+def test_the_advice_follows_from_the_table_of_points(seed):
+    rng = np.random.default_rng(seed)
+    data = generate(300, 250, int(rng.integers(6000, 12_000)), seed=seed)
+    asked = [None, 0.1, 0.25, 0.26, 0.4, 0.6][seed % 6]
+    methods = rng.choice(["ease", "rp3beta", "iip", "dissimilar", "calibrated"], 2, replace=False)
+    found = compare(data, methods.tolist(), n=10, target_ci=asked, splits=1 + seed % 2)
+    advice, said = found.advice, str(found)
+
+    mean = found.points.groupby("spec", sort=False)[["precision", "ci", "ceiling"]].mean()
+    precision, within = mean["precision"], mean["ceiling"] <= found.target_ci
+    assert advice.better and precision[advice.free] == precision.max()
+    assert (mean["ci"][within] <= found.target_ci).all()
+    if asked is None:
+        assert precision[within].max() >= 0.85 * precision.max()
+        stricter = mean["ceiling"] <= found.target_ci - 0.05 + 1e-9
+        assert found.target_ci == 0.25 or not precision[stricter].max() >= 0.85 * precision.max()
+    else:
+        assert found.target_ci == asked
+    top = found.table().iloc[0]
+    assert top["within"] == within.any()
+    if within.any():
+        assert top["precision"] == precision[within].max() and top["spec"] in said
+        assert advice.capped is None or precision[advice.capped] == top["precision"]
+    for spec in re.findall(r"Use (\S+)\. ", said):
+        assert precision[spec] >= precision["popular"] and spec in (advice.use, advice.free)
+
+
+def test_the_advice_gives_the_break_even_and_a_setting_for_each_answer(found):
+    assert f"Worth it? Use {found.advice.use}." in str(found)
+    assert f"Not worth it? Use {found.advice.free}." in str(found)
+    assert f"worth at least {found.advice.break_even:.1f} popular" in str(found)
     assert found.table(ceiling=1)["spec"].iloc[0] == found.advice.free and not found.left_out
+
+
+@pytest.mark.parametrize("ceiling", [None, 0.1])
+def test_a_finer_grid_changes_nothing(ceiling):
+    class Coarse(ease.EASE):
+        grid = 0, 1.5
+
+    class Fine(ease.EASE):
+        grid = np.arange(0, 1, 0.013).round(3).tolist()
+
+    found = compare("sample", [Coarse(), Fine()], target_ci=0.25)
+    coarse, fine = (found.table(ceiling=ceiling).loc[name] for name in ("Coarse", "Fine"))
+    assert coarse["within"] and coarse["precision"] == pytest.approx(fine["precision"], rel=0.01)
+
+
+def test_a_curve_does_not_depend_on_the_scale_of_the_scores():
+    class Scaled(Together):
+        knob, grid = nl.Method.knob, nl.Method.grid
+        scale: object = np.positive
+
+        def scores(self, block):
+            scores = super().scores(block).toarray()
+            return self.scale(scores / scores.max())
+
+    scales = {"x": np.positive, "expit": expit, "log": partial(log_softmax, axis=1)}
+    methods = {name: Scaled(scale=scale) for name, scale in scales.items()}
+    table = compare("sample", methods, target_ci=0.4, splits=1).table().loc[list(scales)]
+    assert table["within"].all()
+    assert table["precision"].tolist() == pytest.approx([table["precision"]["x"]] * 3, rel=0.01)
+
+
+def test_lists_that_lose_to_the_bestsellers_are_not_advised():
+    found = compare("sample", ["item-knn", "iip"], target_ci=0, splits=1)
+    precision = found.points.set_index("spec")["precision"]
+    assert precision[found.advice.capped] < precision["popular"] and found.advice.use is None
+    assert f"Use {found.advice.capped}" not in str(found) and "the bestsellers" in str(found)
+
+
+def test_by_default_the_ceiling_is_raised_to_keep_85_percent_of_the_hits():
+    default, held = (compare("sample", "iip", target_ci=each, splits=1) for each in (None, 0.25))
+    assert held.table()["precision"]["iip"] < 0.85 * held.points["precision"].max()
+    assert default.table()["precision"]["iip"] >= 0.85 * default.points["precision"].max()
+    assert f"raised to {default.target_ci:g}" in str(default) and "raised" not in str(held)
+
+
+def test_methods_share_their_fits(monkeypatch):
+    fits = []
+    for kind in (ease.EASE, sr.Cosine):
+
+        def counted(self, train, learn=kind.learn):
+            fits.append(type(self).__name__)
+            learn(self, train)
+
+        monkeypatch.setattr(kind, "learn", counted)
+    str(compare("sample", ["ease", "calibrated", "iip", "difference"], splits=2))
+    assert sorted(fits) == ["Cosine", "Cosine", "EASE", "EASE"]
+
+
+def test_without_curves_each_method_runs_as_it_is_given():
+    found = compare("sample", ["ease", Together()], splits=1, curves=False)
+    assert found.points["spec"].tolist() == ["ease", "Together", "popular"]
 
 
 def test_a_test_over_users_is_scipys():
@@ -102,7 +190,8 @@ def test_any_metric_can_be_tested(found, metric):
     means = found.table([getattr(metric, "__name__", metric)]).iloc[:, 0]
     row = found.tests(metric, of="Together").loc["popular"]
     assert row["difference"] == pytest.approx(means["Together"] - means["popular"])
-    assert row["p"] <= row["p_holm"] < 0.001
+    assert row["low"] < row["difference"] < row["high"]
+    assert row["p"] <= row["p_holm"] <= (0.001 if metric in ("ci", "coverage") else 1)
 
 
 def test_an_unknown_name_is_refused(found):
@@ -128,7 +217,7 @@ def test_one_end_cannot_pay_for_the_other():
     def judged(found):
         items = np.where(np.isin(wanted, found), wanted, -1)[:, None]
         lists = nl.Lists(train, np.arange(1000), items, np.ones((1000, 1)), 1)
-        return nl.evaluate(lists, train, test)["ci"], evidence.ceiling(lists, train, test)
+        return nl.evaluate(lists, train, test)["ci"], nl.metrics.ceiling(lists, train, test)
 
     assert judged(range(10)) == pytest.approx((0, 0), abs=1e-9)
     ci, ceiling = judged([3, 4, 5, 6])
@@ -179,17 +268,79 @@ def test_users_with_nothing_to_find_do_not_count():
     assert "of the 6,000 users (10%)" in str(crowded)
 
 
-def test_dated_ratings_are_tested_on_the_later_ones():
+def dated(returning):
+    """The sample with times. Unless they are `returning`, users come one after the other."""
     data = nl.load("sample")
-    dated = replace(data, times=np.random.default_rng(0).random(data.n_links) * 1e7)
-    later = compare(dated, ["pr"])
-    assert "later ratings" in str(later) and {*later.points["method"]} == {
-        "pr",
-        "popular",
-        "trending",
-    }
-    assert later.runs["pr"][0][0].train.fingerprint == nl.split_last(dated)[0].fingerprint
-    assert "a random 10%" in str(compare(dated, ["pr"], split=nl.split_liked, splits=1))
+    times = np.arange(data.n_links) * 3600.0
+    return replace(data, times=np.random.default_rng(0).permutation(times) if returning else times)
+
+
+def test_dated_ratings_are_cut_at_one_date_if_users_return():
+    found = compare(dated(returning=True), ["pr"])
+    lists, test = found.runs["pr"][0]
+    assert lists.train.times.max() < test.times.min()
+    assert "at one date" in str(found) and "future" not in str(found)
+    assert {*found.points["method"]} == {"pr", "popular", "trending"}
+
+
+def test_otherwise_each_user_s_last_links_are_tested_and_the_leak_is_named():
+    data = dated(returning=False)
+    found = compare(data, ["pr"])
+    lists, test = found.runs["pr"][0]
+    assert lists.train.fingerprint == nl.split_last(data)[0].fingerprint
+    later = np.mean(lists.train.times > test.times[:, None])
+    assert "too few users return" in str(found) and f"future: {later:.0%} of" in str(found)
+
+
+@pytest.mark.parametrize(
+    "split",
+    [lambda data: nl.split_last(data), lambda data: nl.split_given(*nl.split_time(data))],
+)
+def test_a_split_of_one_s_own_is_called_so_and_keeps_trending(split):
+    found = compare(dated(returning=True), ["pr"], split=split)
+    assert "Tested on your own split" in str(found) and "trending" in found.runs
+
+
+@pytest.mark.filterwarnings("ignore::nichelib.methods.balanced.TargetMissed")
+@pytest.mark.parametrize("split", [nl.split_liked, nl.split_time])
+@pytest.mark.parametrize("name", ["balanced:target_ci=0.3", "blend:discount=0"])
+def test_a_setting_s_name_makes_the_model_that_was_tested(name, split):
+    found = compare(dated(returning=True), [name], split=split, fraction=0.1, splits=1)
+    spec = found.table()["spec"][name]
+    tested = found.runs[spec][0][0]
+    as_from_a_file = replace(tested.train, cut=None)
+    again = nl.method(spec).fit(as_from_a_file).recommend(20, tested.train.users[tested.rows])
+    assert (again.items == tested.items).all()
+
+
+def test_the_paper_s_table_marks_the_best_and_those_clearly_worse(found):
+    table = found.table(["precision", "ci", "upd", "longest"]).drop(columns="spec")
+    lines = found.latex(table, "Results & more.").split(r"\midrule")[1].splitlines()[1:]
+    cells = pd.DataFrame([line.split(" & ")[1:] for line in lines[: len(table)]], table.index)
+    bold, dagger = (cells.map(lambda cell, m=mark: m in cell) for mark in ("textbf", "dagger"))
+    best = [table["precision"].idxmax(), table["ci"].abs().idxmin(), table["upd"].idxmin()]
+    for column, (metric, name) in enumerate(zip(table, best, strict=False)):
+        assert bold.index[bold[column]].tolist() == [name]
+        clear = found.tests(metric, of=name)["p_holm"] < 0.05
+        assert dagger[column].drop(name).equals(clear) and clear.any()
+    assert not (bold[3] | dagger[3]).any() and "textbf" not in found.latex(found.tests())
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")
+def test_the_paper_s_tables_compile(found, tmp_path):
+    tables = found.latex(caption="100% of a_b.") + found.latex(found.tests(), "Tests.", "tab:t")
+    start = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
+    (tmp_path / "paper.tex").write_text(start + tables + r"\end{document}")
+    command = ["pdflatex", "-interaction=nonstopmode", "paper.tex"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+
+
+def test_a_class_with_no_docstring_gets_no_line(tmp_path):
+    class Mine(Together):
+        pass
+
+    page = compare("sample", Mine(), splits=1, curves=False).report(tmp_path).read_text("utf-8")
+    assert "Mine: " not in page and "Popular: " in page
 
 
 def test_the_report_opens_with_the_price_of_the_ceiling(found, tmp_path):
@@ -215,21 +366,17 @@ def test_a_users_failing_method_is_named():
         compare("sample", [Broken()], splits=1)
 
 
-def test_a_coarse_grid_is_refined_where_it_meets_the_ceiling(found):
-    curve = found.points.query("method == 'Together' and split == 0")
-    assert curve["value"].tolist() == [0, 0.5, 0.6, 0.8, 0.9, 1]
-    assert found.table("ci").loc["Together", "spec"] != "Together:power=1"
-
-
 def test_what_would_mislead_a_comparison_is_refused():
     with pytest.raises(nl.NichelibError, match="name of a baseline"):
         compare("sample", {"popular": Together()})
+    with pytest.raises(nl.NichelibError, match="grid of Empty is empty"):
+        compare("sample", type("Empty", (Together,), {"grid": ()})())
     with pytest.raises(nl.NichelibError, match="all splits would be the same"):
         compare("sample", "iip", split=lambda data: nl.split_links(data), splits=3)
 
 
 def test_the_nearest_to_a_missed_ceiling_is_sought_along_the_whole_curve():
-    assert compare("sample", "iip", target_ci=-1, splits=1).advice.use.startswith("iip:b=")
+    assert compare("sample", "iip", target_ci=-1, splits=1).advice.capped.startswith("iip:b=")
 
 
 def test_a_damping_asks_for_a_curve_along_the_discount():

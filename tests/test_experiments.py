@@ -106,6 +106,20 @@ def test_what_a_method_holds_does_not_pass_from_one_split_to_the_next():
     assert len(nl.experiment(DATA, [Wrapper()], splits=2)) == 2
 
 
+def test_a_sweep_reaches_the_parameters_of_a_base():
+    table = nl.experiment(DATA, "xquad", sweep={"base.l2": [1, 900]}, splits=1, metrics="ndcg")
+    alone = nl.experiment(DATA, ["xquad:base.l2=1", "xquad:base.l2=900"], splits=1, metrics="ndcg")
+    assert table["ndcg"].equals(alone["ndcg"]) and table["ndcg"].is_unique
+
+
+def test_a_split_that_no_seed_varies_is_made_once():
+    dated = replace(DATA, times=np.random.default_rng(0).random(DATA.n_links))
+    for split in (nl.split_time, nl.split_last, partial(nl.split_time, fraction=0.3)):
+        assert len(nl.experiment(dated, "popular", split=split)) == 1
+    bound = nl.experiment(DATA, "sr", split=partial(nl.split_liked, seed=42))
+    assert bound.equals(nl.experiment(DATA, "sr", splits=[42]))
+
+
 def test_drawn_users_all_have_a_test_item():
     def tested(lists, train, test):
         return np.sum(test.degrees[lists.rows] > 0)
@@ -168,6 +182,14 @@ def halves(data):
         ({"methods": ["sr", "sr"]}, "Two methods are called 'sr'"),
         ({"methods": []}, "at least one method"),
         ({"sweep": {"bb": [1]}}, "'bb'"),
+        ({"sweep": {"k": []}}, "grid of k is empty"),
+        ({"methods": "balanced", "sweep": {"split": ["liked"]}}, "'split' cannot be swept"),
+        ({"methods": "balanced", "sweep": {"n": [5]}}, "'n' cannot be swept"),
+        ({"sweep": {"k": [5]}, "metrics": [lambda *_: {"k": 1}]}, "columns would be called 'k'"),
+        ({"metrics": [lambda *_: {"split": 1}]}, "columns would be called 'split'"),
+        ({"split": nl.split_time, "splits": 3}, "all splits would be the same"),
+        ({"split": partial(nl.split_liked, seed=4), "splits": 3}, "all splits would be the same"),
+        ({"split": halves(DATA), "fraction": 0.1}, "cut already"),
         ({"n": 0}, "n must be"),
         ({"splits": 0}, "splits must be"),
     ],

@@ -17,6 +17,7 @@ LAYERS = [
     "metrics",
     "methods",
     "trial",
+    "tuning",
     "experiments",
     "studies",
     "plots",

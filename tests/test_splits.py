@@ -42,7 +42,8 @@ def test_a_given_split_keeps_each_side_s_links_among_all_ids():
     train, test = nl.split_given(nl.load(early), nl.load(late))
     assert train.users.tolist() == test.users.tolist() == [2, 9, 10]
     assert train.to_frame().values.tolist() == [[9, "a", 4], [9, "b", 0], [10, "a", 5]]
-    assert test.to_frame().values.tolist() == [[2, "a", 0], [10, "c", 5]]
+    assert test.to_frame().values.tolist() == [[10, "c", 5]]
+    assert "as they are not liked: 1" in repr(test)
     assert "in the training set: 1" in repr(test)
     with pytest.raises(nl.NichelibError, match="share no user"):
         nl.split_given(train, nl.load(late.astype({"user": str})))
@@ -108,10 +109,30 @@ def test_the_time_split_cuts_everyone_at_one_date():
     assert train.cut == ("time", 0.4) and train.users.tolist() == ["u", "v", "w"]
 
 
-@pytest.mark.parametrize("split", [nl.split_last, nl.split_time])
-def test_the_seed_orders_links_of_the_same_time_and_no_others(split):
+def test_the_seed_orders_a_user_s_links_of_the_same_time_and_no_others():
     data = diary("u a 5 1, u b 5 2, u c 5 2, u d 5 3")
-    assert {pairs(split(data, 0.5, seed)[1]) for seed in range(20)} == {"ub ud", "uc ud"}
+    assert {pairs(nl.split_last(data, 0.5, seed)[1]) for seed in range(20)} == {"ub ud", "uc ud"}
+
+
+@pytest.mark.parametrize(
+    "fraction, held", [(0.05, "ue"), (0.25, "ue"), (0.7, "ub uc ud ue"), (0.99, "ub uc ud ue")]
+)
+def test_the_day_of_a_cut_at_one_date_stays_on_one_side(fraction, held):
+    data = diary("u a 5 1, u b 5 2, u c 5 2, u d 5 2, u e 5 3")
+    assert {pairs(nl.split_time(data, fraction, seed)[1]) for seed in range(5)} == {held}
+
+
+def test_a_given_split_tests_what_the_last_split_does():
+    data = diary(DIARY)
+    train, test = nl.split_last(data, 0.4)
+    given = nl.split_given(train, diary("u b 2 7, u c 4 6, v c 5 5"))[1]
+    assert pairs(given) == pairs(test)
+    with pytest.raises(nl.NichelibError, match="No test link is liked"):
+        nl.split_given(train, diary("u b 2 7"))
+
+
+@pytest.mark.parametrize("split", [nl.split_last, nl.split_time])
+def test_a_cut_in_time_needs_times(split):
     with pytest.raises(nl.NichelibError, match="has no times"):
         split(nl.load("sample"))
 
@@ -122,7 +143,7 @@ def test_the_seed_orders_links_of_the_same_time_and_no_others(split):
         ("u c 5 9, v b 2 8", "time"),
         ("u c 5 3, v b 5 8", "last"),
         ("u c 5 0, v b 4 8", "liked"),
-        ("u c 5 0, v b 2 8", "links"),
+        ("u c 5 0, v b 2 8", "liked"),
     ],
 )
 def test_a_given_split_notes_how_it_was_cut(test, kind):

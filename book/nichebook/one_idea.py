@@ -4,17 +4,15 @@ Every variant starts from p⁺ and has one weight, which does nothing at 0.
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.polynomial import Polynomial
 
-from nichebook.searches import searched
-from nichelib.errors import NichelibError
+from nichelib import tuned
 from nichelib.methods import Method, method
 from nichelib.methods.base import Block
-from nichelib.methods.discount import Discounted, shrink
+from nichelib.methods.discount import shrink
 from nichelib.methods.similarity import power
 from nichelib.methods.sr import inverse_popularity, relative_popularity
 from nichelib.methods.user_cf import Similar
@@ -82,16 +80,16 @@ SHARES = [0, 0.2, 0.4, 0.6, 0.7, 0.75, *grid(0.8, 1, 0.02), 1.1, *grid(1.2, 2, 0
 EXPONENTS = [0, *np.geomspace(0.25, 64, 24).round(2).tolist()]
 POWERS = grid(0, 1.2, 0.05)
 
-#: name -> the method for a weight, and the weights to try
-VARIANTS: dict[str, tuple[Callable[[float], Method], list[float]]] = {
-    "paper": (lambda w: method("dissimilar", lam=-w), SHARES),
-    "minus-popularity": (lambda w: Subtracted(w, relative_popularity), SHARES),
-    "minus-both": (lambda w: Subtracted(w, midway), SHARES),
-    "minus-heavy": (lambda w: Subtracted(w, heavy_popularity), SHARES),
-    "minus-smoothed": (lambda w: Subtracted(w, smoothed), SHARES),
-    "iip-form": (lambda w: Scaled(w, inverse_popularity), EXPONENTS),
-    "over-popularity": (lambda w: Discounted(Similar(), w), POWERS),
-    "over-heavy": (lambda w: Scaled(w, inverse_heavy), POWERS),
+#: For each variant: its method, the parameter that is its weight, and the values to try.
+VARIANTS: dict[str, tuple[Method, str, list[float]]] = {
+    "paper": (method("dissimilar"), "lam", [-share for share in SHARES]),
+    "minus-popularity": (Subtracted(0, relative_popularity), "weight", SHARES),
+    "minus-both": (Subtracted(0, midway), "weight", SHARES),
+    "minus-heavy": (Subtracted(0, heavy_popularity), "weight", SHARES),
+    "minus-smoothed": (Subtracted(0, smoothed), "weight", SHARES),
+    "iip-form": (Scaled(0, inverse_popularity), "weight", EXPONENTS),
+    "over-popularity": (Similar(), "discount", POWERS),
+    "over-heavy": (Scaled(0, inverse_heavy), "weight", POWERS),
 }
 #: The lists that have nothing to tune, by variant and weight.
 FIXED: dict[tuple[str, float], Method] = {
@@ -99,12 +97,6 @@ FIXED: dict[tuple[str, float], Method] = {
     ("plain", 0): method("dissimilar", lam=0),
     ("difference-form", 1): Subtracted(1, relative_popularity),
 }
-
-
-def measure(run: Callable[..., pd.DataFrame], methods: dict[Any, Method]) -> pd.DataFrame:
-    """`run`, an experiment, on methods whose labels are a variant and a weight."""
-    found = run(methods, metrics=METRICS)
-    return pd.DataFrame(list(methods), columns=["variant", "weight"]).join(found[METRICS])
 
 
 def voices(train: Ratings) -> pd.DataFrame:
@@ -120,34 +112,23 @@ def voices(train: Ratings) -> pd.DataFrame:
     return users.groupby(tenth).mean().reset_index(names="tenth")
 
 
-@study(
-    "one-idea-search",
-    DATASETS,
-    search=True,
-    quick={"variants": ["minus-heavy"]},
-    tolerance=TOLERANCE,
-)
-def search(
+@study("one-idea", DATASETS, search=True, quick={"variants": ["minus-heavy"]}, tolerance=TOLERANCE)
+def tested(
     data: Ratings,
     split: int,
     variants: Sequence[str] = tuple(VARIANTS),
     n: int = 50,
     fraction: float = 0.2,
 ) -> Tables:
-    """Every weight of every variant, on a part of this split's training links."""
+    """Each variant's weights on validation links, and the best one on the probe set."""
     train = split_links(data, fraction, split)[0]
-    methods = {(name, w): VARIANTS[name][0](w) for name in variants for w in VARIANTS[name][1]}
-    return {"trials": measure(protocol(train, [split], [n], fraction), methods)}
-
-
-@study("one-idea", DATASETS, tolerance=TOLERANCE)
-def tested(data: Ratings, split: int, n: int = 50, fraction: float = 0.2) -> Tables:
-    """Each variant on the probe set, at the weight that this split's search chose."""
-    trials = searched("one-idea-search.trials", data, n=n, fraction=fraction)
-    trials = trials[trials["split"] == split]
-    if trials.empty:
-        raise NichelibError(f"The search chose no weights for split {split}. Ask for fewer splits.")
-    winners = trials.loc[trials.groupby("variant", sort=False)["precision"].idxmax()]
-    chosen = {(v, w): VARIANTS[v][0](w) for v, w in winners[["variant", "weight"]].to_numpy()}
-    results = measure(protocol(data, [split], [n], fraction), FIXED | chosen)
-    return {"results": results, "voices": voices(split_links(data, fraction, split)[0])}
+    methods, trials = dict(FIXED), []
+    for name in variants:
+        model, parameter, values = VARIANTS[name]
+        search = tuned(model, cutoff=n, **{parameter: values}).fit(train)  # type: ignore[arg-type]
+        methods[name, abs(search.best[parameter])] = method(model, **search.best)
+        tried = {"weight": np.abs(values), "precision": search.trials["precision"]}
+        trials.append(pd.DataFrame({"variant": name} | tried))
+    found = protocol(data, [split], [n], fraction)(methods, metrics=METRICS)
+    results = pd.DataFrame(list(methods), columns=["variant", "weight"]).join(found[METRICS])
+    return {"trials": pd.concat(trials), "results": results, "voices": voices(train)}

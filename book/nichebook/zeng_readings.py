@@ -1,18 +1,22 @@
 """Two checks on Zeng et al.'s results: λ chosen without the probe set, and other stand-ins."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 
+from nichelib import tuned
 from nichelib.ratings import Ratings, stand_in
 from nichelib.ratings.named import STAND_INS
 from nichelib.splits import split_links
 from nichelib.studies.registry import Tables, study
-from nichelib.studies.zeng import LENGTHS, best, best_lambdas, grid, table_2, table_3
+from nichelib.studies.zeng import LENGTHS, grid, table_2, table_3
 from nichelib.studies.zeng.lambdas import RANKING, refine, tables
 from nichelib.studies.zeng.paper import BASELINES, DATASETS, TOLERANCE, protocol
 
 COARSE, STEP = grid(-3, 0.25, 0.25), 0.05
+#: The values to tune over. They are closer around −1, where the lists change fastest.
+LAMBDAS = [0, -0.25, *grid(-1.5, -0.5, 0.05)[::-1], *grid(-3, -1.75, 0.25)[::-1]]
 
 
 @study("zeng-validation", DATASETS, tolerance=TOLERANCE)
@@ -24,8 +28,12 @@ def validation(
     Splits do not pool their choices: one split's validation links are another's probe links.
     """
     train = split_links(data, fraction, split)[0]
-    tuning = refine(protocol(train, [split], lengths, fraction), COARSE, STEP)
-    chosen, for_ranking = best_lambdas(tuning), best(tuning, RANKING)
+
+    def best_lambda(**scored: Any) -> float:
+        return float(tuned("dissimilar", lam=LAMBDAS, **scored).fit(train).best["lam"])
+
+    chosen = {n: best_lambda(cutoff=n) for n in lengths}
+    for_ranking = best_lambda(scoring=RANKING)
     lams = {"lam": sorted({*chosen.values(), for_ranking})}
     test = protocol(data, [split], lengths, fraction)
     curves, ranking = tables(test(["dissimilar"], sweep=lams)).values()

@@ -20,7 +20,7 @@ class Advice:
     """The settings that the evidence supports. Each is None if it supports none.
 
     Attributes:
-        use: `capped`, unless it loses to the baseline, or gives up hits for no clear niche gain.
+        use: the one to use if you want the ceiling: `capped`, unless it loses to the baseline.
         free: the most precise of all. It is the baseline, unless another is clearly better.
         baseline: `popular`, or `trending` if that is more precise.
         better: whether the most precise setting clearly beats the baseline.
@@ -63,8 +63,8 @@ def advise(found: Findings) -> Advice:
     if capped in (None, free):
         return Advice(None, free, baseline, better, None, inf)
     price = break_even(found.runs[free], found.runs[capped])
-    is_sound = price < inf and precision[capped] >= precision[baseline]
-    return Advice(capped if is_sound else None, free, baseline, better, capped, price)
+    use = capped if precision[capped] >= precision[baseline] else None
+    return Advice(use, free, baseline, better, capped, price)
 
 
 def break_even(before: Runs, after: Runs) -> float:

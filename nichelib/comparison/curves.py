@@ -1,7 +1,8 @@
 """Each method along its knob, on the same splits, and from there to the edge of a ceiling."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 from math import floor, log10
@@ -13,7 +14,7 @@ import pandas as pd
 
 from nichelib._engine.resources import free_memory
 from nichelib.comparison.evidence import Runs
-from nichelib.methods import Method, method, name_of
+from nichelib.methods import Method, name_of
 from nichelib.methods.balanced import TargetMissed
 from nichelib.methods.registry import settable
 from nichelib.methods.sweep import as_text, sweep
@@ -22,9 +23,11 @@ from nichelib.ranker import Lists
 from nichelib.ratings import Ratings
 from nichelib.trial import Fold, Metric, Row
 
+DISCOUNTS = {"discount", "rank_discount"}  #: a method takes only one of them
 EDGE = 0.002  #: a setting this near to the ceiling is at its edge,
 SAME_PRECISION = 0.003  #: and so is one within this share of the precision just over the edge
 MOST_STEPS = 8  #: the search ends even where a curve jumps across the ceiling
+KEPT_CELLS = 100_000_000  #: users × items, over all splits, of which the scores are kept: 400 MB
 LEAST_STEP = 0.15  #: each new value keeps this share of the gap from its neighbours, so gaps shrink
 
 
@@ -72,21 +75,18 @@ def parameters_in(name: str) -> set[str]:
     return {setting.partition("=")[0].strip() for setting in settings}
 
 
-def curve_of(label: str, given: Any, model: Method, fixed: dict[str, Any]) -> Curve:
-    """The curve of a method as it was `given`. It is a point if a name sets the knob.
+def knob_of(label: str, given: Any, model: Method) -> str | None:
+    """The parameter to turn in a method as it was `given`. None if a name has set it already.
 
-    >>> curve_of("uup", "uup", method("uup"), {}).values
-    [1, 8, 64]
-    >>> curve_of("uup:b=1", "uup:b=1", method("uup"), {}).knob is None
-    True
+    >>> from nichelib import method
+    >>> knob_of("uup", "uup", method("uup")), knob_of("uup:b=1", "uup:b=1", method("uup"))
+    ('b', None)
     """
-    named = parameters_in(label) | parameters_in(
-        given if isinstance(given, str) else name_of(model)
-    )
-    name, model = with_setting(label, fixed), method(model, **fixed)
-    if model.knob is None or model.knob in named:
-        return Curve(name, model, None, [np.nan])
-    return Curve(name, model, model.knob, list(model.grid))
+    name = given if isinstance(given, str) else name_of(model)
+    named = parameters_in(label) | parameters_in(name)
+    if named & DISCOUNTS:
+        named |= DISCOUNTS
+    return None if model.knob in named else model.knob
 
 
 def lists(lists: Lists, train: Ratings, test: Ratings) -> Lists:
@@ -112,10 +112,24 @@ class Curves:
         self.reached: set[float] = set()  # the ceilings whose edge every curve was taken to
         self.reserve = free_memory() / 2
 
-    def add(self, label: str, curve: Curve) -> None:
-        """Measure a curve at its values."""
-        self.measure(curve.settings(curve.values))
+    def add(self, label: str, curve: Curve, target_ci: float) -> None:
+        """Measure a curve at its values, and take it to the edge of the ceiling."""
+        with self.keeping_scores():
+            self.measure(curve.settings(curve.values))
+            self.approach(curve, target_ci)
         self.curves[label] = curve
+
+    @contextmanager
+    def keeping_scores(self) -> Iterator[None]:
+        """Meanwhile, each step along a curve reuses the last one's scores, if they fit."""
+        cells = sum(len(fold.rows) * fold.train.shape[1] for fold in self.folds)
+        for fold in self.folds:
+            fold.blocks = {} if cells <= KEPT_CELLS else None
+        try:
+            yield
+        finally:
+            for fold in self.folds:
+                fold.blocks = None
 
     def measure(self, settings: dict[str, Method]) -> None:
         """Run the settings that are new on every fold."""
@@ -146,7 +160,7 @@ class Curves:
         return self.mean(spec, "ceiling") <= target_ci
 
     def best_precision(self, target_ci: float, curve: Curve | None = None) -> float:
-        """The highest precision under a ceiling, on one curve or on any. It is 0 if none meets it."""
+        """The highest precision under a ceiling, on one curve or on any. 0 if none meets it."""
         specs = map(curve.spec, curve.values) if curve else self.rows
         within = (spec for spec in specs if self.meets(spec, target_ci))
         return max((self.mean(spec, "precision") for spec in within), default=0.0)
@@ -159,15 +173,19 @@ class Curves:
         if target_ci in self.reached:
             return
         for curve in self.curves.values():
-            for _ in range(MOST_STEPS):
-                to_beat = max(precision, self.best_precision(target_ci, curve))
-                if not self.step_to_edge(curve, target_ci, to_beat):
-                    break
+            self.approach(curve, target_ci, precision)
         if not precision:
             self.reached.add(target_ci)
 
+    def approach(self, curve: Curve, target_ci: float, precision: float = 0) -> None:
+        """The same for one curve."""
+        for _ in range(MOST_STEPS):
+            to_beat = max(precision, self.best_precision(target_ci, curve))
+            if not self.step_to_edge(curve, target_ci, to_beat):
+                return
+
     def step_to_edge(self, curve: Curve, target_ci: float, to_beat: float) -> bool:
-        """Measure one more value, between two on either side of the ceiling. False if none helps."""
+        """Measure one more value, between two on either side of the ceiling, if one could help."""
         for place, ends in enumerate(pairwise(curve.values), start=1):
             inside, outside = sorted(
                 ends, key=lambda value: self.mean(curve.spec(value), "ceiling")
@@ -214,6 +232,6 @@ def between(start: Any, end: Any, share: float, whole: bool) -> Any:
     """
     if not (isinstance(start, Real) and isinstance(end, Real)):
         return start
-    gap = float(end - start)
+    gap = float(end) - float(start)
     value = float(start) + gap * float(np.clip(share, LEAST_STEP, 1 - LEAST_STEP))
     return round(value) if whole else round(value, 1 - floor(log10(abs(gap))))

@@ -39,7 +39,7 @@ class Gap(NamedTuple):
 
     def is_gain(self, tried: int = 1) -> bool:
         """Whether it is above 0, even as the best of so many that were `tried` (Bonferroni)."""
-        return self.difference > 0 and self.p * tried < LEVEL
+        return bool(self.difference > 0 and self.p * tried < LEVEL)
 
 
 def user_means(by_split: Sequence[pd.Series]) -> pd.Series:
@@ -90,7 +90,7 @@ def jackknife_gap(values: np.ndarray) -> Gap:
 
 
 def samples(runs: Runs, metrics: Sequence[Metric]) -> dict[Metric, pd.Series | np.ndarray]:
-    """What each metric's test rests on: the users' own values if they have any, else `jackknife`."""
+    """What each metric's test rests on: the users' own values, or else `jackknife`."""
     own = [metric for metric in metrics if isinstance(metric, str) and metric in BY_LIST]
     pooled = [metric for metric in metrics if metric not in own]
     found: dict[Metric, pd.Series | np.ndarray] = {}

@@ -56,6 +56,8 @@ def paper_table(
     """The table as LaTeX, with its `marks` and a note that explains them."""
     if table is None:
         table = found.table(PRINTED).drop(columns="spec")
+        if found.target_ci == 1:
+            table = table.drop(columns="within")
     shown = headed(table)
     forms = marks(found, table).reset_index(drop=True)
     if (forms == "%s").all(axis=None):

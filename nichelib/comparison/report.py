@@ -28,9 +28,9 @@ TERMS = (
     "the concentration index, is 0 when a liked niche item is found as often as a liked popular "
     "one, and nears 1 when only the most popular are found. A setting meets the ceiling if its CI "
     "is no higher, and if the rarest items get their share of the hits too. Tail recall is the "
-    "share of held-out tail items found. Worst recall is that share in the band of popularity where "
-    "it is lowest. Coverage is the share of the catalogue that gets listed. UPD is 0 when each list "
-    "has the same mix of popular and niche items as its user's profile, and at most 1."
+    "share of held-out tail items found. Worst recall is that share in the band of popularity "
+    "where it is lowest. Coverage is the share of the catalogue that gets listed. UPD is 0 when "
+    "each list has the same mix of popular and niche items as its user's profile, and at most 1."
 )
 NOTES = (
     "A profile is the set of a user's items. SR, on which some methods build, ranks items by their "
@@ -175,7 +175,7 @@ def report(found: Findings, advice: Advice, commands: Mapping[str, str]) -> Repo
         "text",
         f"{found.data}. Splits: {found.points['split'].nunique()}. A held-out item that no other "
         "user has is never counted. “Clearly” means a paired test over users at the 5% level; "
-        f"against chance and the baseline, it allows for taking the best of {tries(found)} tries. The "
+        f"against chance and the baseline, it allows for the best of {tries(found)} tries. The "
         "advised setting is the best on these same splits, so expect a little less of it. Bars in "
         "a figure are 95% intervals over splits. No offline test says how people will respond.",
     )

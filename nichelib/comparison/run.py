@@ -11,13 +11,13 @@ from matplotlib.figure import Figure
 
 from nichelib.comparison import words
 from nichelib.comparison.advice import BASELINES, Advice, advise
-from nichelib.comparison.curves import Curves, curve_of
+from nichelib.comparison.curves import Curve, Curves, knob_of, with_setting
 from nichelib.comparison.findings import Findings
 from nichelib.comparison.paper import paper_table
 from nichelib.comparison.report import report
 from nichelib.errors import NichelibError, TooLarge, check_number
 from nichelib.experiments import Split, as_method, labelled, plan, seeds_for
-from nichelib.methods import Method, method
+from nichelib.methods import METHODS, Method, method, name_of
 from nichelib.methods.balanced import MAX_LOSS, TARGET_CI
 from nichelib.methods.registry import settable
 from nichelib.plots.frontier import frontier
@@ -25,6 +25,7 @@ from nichelib.progress import progress
 from nichelib.ratings import Ratings, load
 from nichelib.splits import IN_TIME, SPLITS, split_last, split_liked, split_time, usual_cut
 from nichelib.trial import Fold, Metric, Trial
+from nichelib.tuning import Tuned
 
 DEFAULT = ("balanced", "rp3beta", "item-knn", "dissimilar", "iip", "difference")
 DENSE = ("ease", "dan", "calibrated")  #: also defaults, unless there are too many items
@@ -34,6 +35,7 @@ USERS = 1000, 20_000  #: for at least and at most so many users
 FRACTION = 0.1  #: the share that is held out, in any split that `compare` chooses itself
 ENOUGH_USERS, ENOUGH_SHARE = 500, 0.25  #: a cut at one date must test so many, or this share of all
 CEILING_STEP = 0.05  #: a ceiling that costs too many hits is raised in these steps
+Entrants = dict[str, tuple[Any, Method]]  #: by label: a method as it was given, and as an object
 HELD_OUT = {
     "liked": "a random {:.0%} of each user's links, drawn from those that they liked",
     "links": "a random {:.0%} of all links",
@@ -98,6 +100,7 @@ def compare(
     fraction: float | None = None,
     splits: int | Iterable[int] | None = None,
     metrics: Iterable[Metric] = (),
+    curves: bool = True,
 ) -> Comparison:
     """Run each method along its `knob` and `grid`, beside `popular`. See `Comparison`.
 
@@ -114,8 +117,9 @@ def compare(
         fraction: the share of the links that is held out.
         splits: how many, or which seeds. By default 3, or 1 for a cut in time.
         metrics: more metrics for the table of points: functions that give a number.
+        curves: if false, each method is one point, so nothing is chosen on the test links.
 
-    >>> found = compare("sample", ["iip"], target_ci=0.25, splits=1)
+    >>> found = compare("sample", ["iip"], splits=1)
     >>> found.table().index.tolist(), found.advice.use.partition("=")[0]
     (['iip', 'popular'], 'iip:b')
     """
@@ -129,28 +133,28 @@ def compare(
     trial = plan(split, fraction, n, metrics, users)
     folds = [fold_of(trial, data, seed) for seed in seeds_for(trial.split, splits, usual=3)]
 
-    curves = Curves(folds, n, trial.metrics)
+    measured = Curves(folds, n, trial.metrics)
     entrants, left_out = entrants_of(methods, folds[0].train)
-    for label, given in progress(entrants.items(), "Methods"):
-        model = as_method(given)
-        curve = curve_of(label, given, model, validated_as(model, folds[0].train, data))
-        if curve.knob == "target_ci" and target_ci is not None:
-            curve.values = sorted({*curve.values, target_ci}, reverse=True)
+    for label, (given, model) in progress(entrants.items(), "Methods"):
+        fixed = validated_as(model, folds[0].train, data)
+        knob = knob_of(label, given, model) if curves else None
+        values = grid_of(model, target_ci) if knob else [np.nan]
+        curve = Curve(with_setting(label, fixed), method(model, **fixed), knob, values)
         try:
-            curves.add(label, curve)
+            measured.add(label, curve, TARGET_CI if target_ci is None else target_ci)
         except TooLarge as error:
             left_out[label] = str(error.__cause__ or error)
             if label in BASELINES or {*entrants} - {*left_out} <= {*BASELINES}:
                 raise
 
-    ceiling = affordable_ceiling(curves) if target_ci is None else target_ci
-    curves.take_to_edge(ceiling)
-    curves.forget_fits()
+    ceiling = affordable_ceiling(measured) if target_ci is None else target_ci
+    measured.take_to_edge(ceiling)
+    measured.forget_fits()
     is_raised = target_ci is None and ceiling > TARGET_CI
     held_out = described(trial, folds[0].train)
     if chose_split and trial.split is split_last:
         held_out += ", as too few users return after one date"
-    return Comparison(data, n, ceiling, is_raised, held_out, left_out, curves)
+    return Comparison(data, n, ceiling, is_raised, held_out, left_out, measured)
 
 
 def usual_split(data: Ratings, fraction: float | None) -> Split:
@@ -184,23 +188,33 @@ def fold_of(trial: Trial, data: Ratings, seed: int) -> Fold:
     return trial.fold(train, test, seed)
 
 
-def entrants_of(methods: Any, train: Ratings) -> tuple[dict[str, Any], dict[str, str]]:
-    """The methods to run by their labels, with the baselines; and why any default is left out."""
+def entrants_of(methods: Any, train: Ratings) -> tuple[Entrants, dict[str, str]]:
+    """The methods to run, with the baselines; and the reason for any default that is left out."""
     size, left_out = train.shape[1], {}
     if methods is None:
         if size > DENSE_ITEMS:
             reason = f"It inverts a matrix of {size:,} × {size:,} items. To try it, name it."
             left_out = dict.fromkeys(DENSE, reason)
         methods = [name for name in (*DEFAULT, *DENSE) if name not in left_out]
-    entrants = {str(label): given for label, given in labelled(methods).items()}
-    for label, given in entrants.items():
-        model = as_method(given)  # A bad name is refused before any work is done.
-        if label in BASELINES and not isinstance(model, type(method(label))):
-            raise NichelibError(f"{label!r} is the name of a baseline. Give yours another label.")
-    entrants.setdefault("popular", "popular")
+    given = {str(label): each for label, each in labelled(methods).items()}
+    given.setdefault("popular", "popular")
     if train.cut and train.cut.kind in IN_TIME:
-        entrants.setdefault("trending", "trending")
+        given.setdefault("trending", "trending")
+    entrants = {label: (each, as_method(each)) for label, each in given.items()}
+    for label in entrants.keys() & {*BASELINES}:
+        model = entrants[label][1]
+        if not isinstance(model.method if isinstance(model, Tuned) else model, METHODS[label]):
+            raise NichelibError(f"{label!r} is the name of a baseline. Give yours another label.")
     return entrants, left_out
+
+
+def grid_of(model: Method, target_ci: float | None) -> list[Any]:
+    """The values of a method's knob. One that aims at a ceiling also gets the one asked for."""
+    if not len(model.grid):
+        raise NichelibError(f"The grid of {name_of(model)} is empty. Give values of {model.knob}.")
+    if model.knob == "target_ci" and target_ci is not None:
+        return sorted({*model.grid, target_ci}, reverse=True)
+    return list(dict.fromkeys(model.grid))
 
 
 def validated_as(model: Method, train: Ratings, data: Ratings) -> dict[str, str]:

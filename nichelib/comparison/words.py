@@ -30,8 +30,8 @@ def answer(found: Findings, advice: Advice) -> str:
         if not top["within"]:
             return "I cannot tell: no setting is less biased than the best, and still beats chance."
         return (
-            f"I cannot tell: {top['spec']} is the most precise setting that meets the ceiling, with "
-            f"{figures(found, top['spec'])}, but it does not clearly beat chance."
+            f"I cannot tell: {top['spec']} is the most precise setting that meets the ceiling, "
+            f"with {figures(found, top['spec'])}, but it does not clearly beat chance."
         )
     if advice.capped == advice.free:
         return "The ceiling costs nothing: the best choice for precision already meets it."
@@ -39,7 +39,10 @@ def answer(found: Findings, advice: Advice) -> str:
         return "Not that these ratings can show: the ceiling brings no clear gain in niche hits."
     if advice.break_even <= 1:
         return "Yes: the ceiling gains at least as many niche hits as it gives up popular ones."
-    return f"Only if a niche hit is worth at least {advice.break_even:.1f} popular ones to you."
+    only_if = f"Only if a niche hit is worth at least {advice.break_even:.1f} popular ones to you"
+    if advice.use is None:
+        return f"{only_if}, and you accept fewer hits than the bestsellers get."
+    return f"{only_if}."
 
 
 def choices(found: Findings, advice: Advice) -> list[Choice]:
@@ -49,7 +52,7 @@ def choices(found: Findings, advice: Advice) -> list[Choice]:
         return []
     use_free = f"Use {free}. It has {figures(found, free)}."
     if capped is None:
-        return [(free, f"No ceiling? {use_free}")]
+        return [(free, f"Without the ceiling: {use_free}")]
     if capped == free:
         return [(free, use_free)]
 
@@ -62,15 +65,13 @@ def choices(found: Findings, advice: Advice) -> list[Choice]:
         )
     if advice.use is None:
         ours, theirs = (found.curves.mean(spec, "precision") for spec in (capped, advice.baseline))
-        if ours < theirs:
-            loss = 1 - ours / theirs
-            has += f" But it finds {loss:.0%} fewer hits than the bestsellers, {advice.baseline}."
-        return [
-            (free, use_free),
-            (capped, f"I do not advise the ceiling. If you must have it, take {capped}. {has}"),
-        ]
+        loss = f"{1 - ours / theirs:.1%} fewer hits"
+        has += f" But it finds {loss} than the bestsellers, {advice.baseline}."
+    if advice.use is None or advice.break_even == inf:
+        all_the_same = f"Worth it all the same? The best setting for that is {capped}. {has}"
+        return [(free, f"Without the ceiling: {use_free}"), (capped, all_the_same)]
     if advice.break_even <= 1:
-        return [(capped, f"Use {capped}. {has}"), (free, f"No ceiling all the same? {use_free}")]
+        return [(capped, f"Use {capped}. {has}"), (free, f"Without the ceiling: {use_free}")]
     return [(capped, f"Worth it? Use {capped}. {has}"), (free, f"Not worth it? {use_free}")]
 
 
@@ -105,7 +106,7 @@ def how_tested(found: Findings) -> str:
     drawn = f", and {listed:,} of those were drawn at random" if listed < tested else ""
     text = (
         f"Tested on {found.held_out}. {tested:,} of the {users:,} users ({tested / users:.0%}) had "
-        f"an item to find{drawn}. Precision and the other figures are over these tested users alone."
+        f"an item to find{drawn}. Precision and all other figures are over the tested users alone."
     )
     if (future := future_share(fold.train, fold.test)) >= MUCH_FUTURE:
         text += (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cached_property
@@ -42,6 +43,7 @@ class Block:
         self._source, self._rows, self._new = train, rows, new
         self.links, self.excluded = train.links[rows], np.asarray(excluded, int)
         self.scored: dict[Method, Scores] = {}
+        self.uses: Counter[Method] = Counter()
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -65,7 +67,12 @@ class Block:
         """The scores of a fitted method, worked out once. They are shared: do not change them."""
         if method not in self.scored:
             self.scored[method] = method.scores(self)
+        self.uses[method] += 1
         return self.scored[method]
+
+    def forget_single_uses(self) -> None:
+        """Keep only the scores that several methods asked for, as later ones are likely to."""
+        self.scored = {key: scores for key, scores in self.scored.items() if self.uses[key] > 1}
 
     def top(self, scores: Scores, n: int, probe: csr_array | None = None) -> tuple[np.ndarray, ...]:
         """Each user's best `n` items that are neither seen nor excluded, as `ranker.rank` gives."""
@@ -250,8 +257,12 @@ def ranked(
     probe: Ratings | None,
     excluded: Any,
     is_new: bool,
+    kept: dict[tuple[int, int], Block] | None = None,
 ) -> list[Lists]:
-    """Each method's lists for these rows of `source`, which `is_new` if it is not their own."""
+    """Each method's lists for these rows of `source`, which `is_new` if it is not their own.
+
+    `kept` holds blocks from one call to the next, with the scores that methods share.
+    """
     shape = len(given), len(rows), min(n, source.shape[1])
     require_memory(8.0 * np.prod(shape), "These lists", "Ask for fewer users or a smaller n.")
     models = [model.for_length(n) for model in given]
@@ -263,6 +274,8 @@ def ranked(
 
     def work(span: slice) -> None:
         block = Block(source, rows[span], excluded, is_new)
+        if kept is not None:
+            block = kept.setdefault((span.start, span.stop), block)
         own = None if probe is None else wanted[span]
         links = slice(wanted.indptr[span.start], wanted.indptr[span.stop])
         for i, model in enumerate(models):
@@ -270,6 +283,7 @@ def ranked(
                 # A method's own scores are not kept, or a sweep would hold one block per value.
                 found = block.scored[model] if model in block.scored else model.scores(block)
                 items[i, span], scores[i, span], ranks[i, links] = block.top(found, n, own)
+        block.forget_single_uses()
 
     in_blocks(work, len(rows), max(model.width() for model in models), "Ranking")
     no_profile = np.ix_([model.personal for model in models], source.degrees[rows] == 0)

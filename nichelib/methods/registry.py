@@ -84,8 +84,8 @@ def method(spec: str | Method, **given: Any) -> Method:
     """A method by name, or a copy of one. Parameters follow a colon, or are keywords.
 
     Any method takes `discount`, `rank_discount` and `damping`, your own included. A base's own
-    parameters start with "base.".
-    A blend's `methods` are a list, or text such as "ease+rp3beta:k=50;beta=0.3".
+    parameters start with "base.". A blend's `methods` are a list, or text such as
+    "ease+rp3beta:k=50;beta=0.3". A copy of a fitted method has learnt nothing.
 
     >>> method("iip:b=2", k=50)
     IIP(k=50, b=2)
@@ -110,10 +110,10 @@ def method(spec: str | Method, **given: Any) -> Method:
         )
     given = with_inner_methods(model, given)
     own = {key: given.pop(key) for key in parameters(model) if key in given}
-    for key in given.keys() - {*DISCOUNT_PARAMETERS}:
-        raise unknown(f"parameter of {name_of(model)}", key, settable(model))
     for key, value in own.items():
         setattr(model, key, value)
+    for key in given.keys() - {*DISCOUNT_PARAMETERS}:
+        raise unknown(f"parameter of {name_of(model).partition(':')[0]}", key, settable(model))
     if own:
         model.__post_init__()
     return discount.Discounted(model, **given) if given else model
@@ -146,15 +146,15 @@ def with_inner_methods(model: Method, given: dict[str, Any]) -> dict[str, Any]:
 def settable(model: Method) -> dict[str, Any]:
     """Every parameter that `method` can set in this one, with its value.
 
-    >>> list(settable(method("xquad")))[3:]
-    ['lam', 'm', 'base', 'head', 'base.discount', 'base.damping', 'base.rank_discount', 'base.l2']
+    >>> list(settable(method("xquad")))[:5]
+    ['lam', 'm', 'base', 'head', 'base.l2']
     """
-    found: dict[str, Any] = dict.fromkeys(DISCOUNT_PARAMETERS, 0.0) | parameters(model)
+    found = parameters(model)
     if isinstance(model, Wrapper):
-        return settable(model.method) | found
-    if isinstance(base := found.get("base"), Method):
+        found = settable(model.method) | found
+    elif isinstance(base := found.get("base"), Method):
         found |= {f"base.{key}": value for key, value in settable(base).items()}
-    return found
+    return found | {key: 0.0 for key in DISCOUNT_PARAMETERS if key not in found}
 
 
 def name_of(model: Method) -> str:
@@ -171,7 +171,7 @@ def default_settings(kind: type[Method]) -> dict[str, str]:
     """For each parameter that has a default short enough to type, that setting as text.
 
     >>> default_settings(sr.IIP), default_settings(blend.Blend)
-    ({'k': 'k=20', 'b': 'b=1'}, {})
+    ({'k': 'k=20', 'b': 'b=1'}, {'split': 'split=auto'})
     """
     typed = [spec for spec in fields(kind) if not isinstance(spec.default, tuple | None)]
     return {spec.name: f"{spec.name}={spelt(spec.default)[0]}" for spec in typed}

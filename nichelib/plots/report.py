@@ -32,6 +32,7 @@ class Report:
         """Show a figure, and save it as `name`.png, .pdf and .svg."""
         for kind in ("png", "pdf", "svg"):
             self.files[f"{name}.{kind}"] = style.render(figure, kind)
+            figure.set_layout_engine("none")  # The first file has laid it out for the others.
         picture = b64encode(self.files[f"{name}.png"]).decode()
         self.add("figure", caption, picture=picture, inches=figure.get_figwidth())
 

@@ -24,7 +24,6 @@ from nichebook.plots import lasting as plots
 from nichebook.zeng_pages import several
 from nichelib import published
 from nichelib.plots import style
-from nichelib.studies import zeng
 
 finding = display(Markdown(""), display_id=True)  # filled in once the results are known
 
@@ -43,7 +42,7 @@ finding = display(Markdown(""), display_id=True)  # filled in once the results a
 # the catalogue. Even the random splits are new tests: Zhang and Hurley used another MovieLens, and
 # Zeng et al. let any rating hit.
 #
-# Zhang and Hurley's methods keep the paper's settings. Zeng et al.'s λ is chosen on a
+# Zhang and Hurley's methods keep the paper's settings. `nl.tuned` chooses Zeng et al.'s λ on a
 # [validation set](#zeng-validation), split off in the same way (for Coat, at random). As in the
 # paper, precision and the ranking score each get their own λ.
 
@@ -54,34 +53,29 @@ FRACTION = 0.1  # the share of the ratings that is hidden
 USERS = 5000  # the most users to test
 
 # %%
+LAMBDAS = [5, 2, 1, 0.5, 0, -0.25, -0.5, -0.75, -0.9, -1, -1.25, -1.5, -2, -3]
+tuned = {
+    "dissimilar": nl.tuned("dissimilar", lam=LAMBDAS, scoring="precision", cutoff=N),
+    "for ranking": nl.tuned("dissimilar", lam=LAMBDAS, scoring="ranking_score"),
+}
 settings = {"fraction": FRACTION, "n": N, "splits": 1, "users": USERS}
 runs = []
 for data in several(DATA):
+    methods = lasting.methods_for(data) | tuned  # Table II's, the two SCFs, `popular`, ...
     for cut, split in lasting.cuts_of(data).items():
-        tuning = nl.experiment(
-            data,
-            ["dissimilar"],
-            split=lasting.Validation(split),
-            metrics=["precision", "ranking_score"],
-            sweep={"lam": [5, 2, 1, 0.5, 0, -0.25, -0.5, -0.75, -0.9, -1, -1.25, -1.5, -2, -3]},
-            **settings,
-        )
-        lams = zeng.best(tuning, "precision"), zeng.best(tuning, "ranking_score")
-        methods = lasting.methods_for(data)  # Table II's, the two SCFs, `popular`, ...
-        methods["dissimilar"], methods["for ranking"] = (f"dissimilar:lam={lam}" for lam in lams)
         results = nl.experiment(
             data, methods, split=lasting.Known(split), metrics=[lasting.jackknife], **settings
         )
-        runs.append((cut, tuning, lams, results))
+        runs.append((cut, results))
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 AS_BOOK = (DATA, N, FRACTION, USERS) == (["ml-100k", "movietweetings", "coat"], 20, 0.1, 5000)
 found, chosen = {}, {}
-for cut, tuning, lams, results in runs:
-    nb.source(tuning, f"lasting-{cut}-tuning")
+for cut, results in runs:
     nb.source(results, f"lasting-{cut}", tolerance=1e-3)
     test = results.attrs["dataset"], cut
-    found[test], chosen[test] = results.set_index("method"), lams
+    found[test] = results.set_index("method")
+    chosen[test] = lasting.chosen_lambdas(found[test])
 names = {test: f"{style.dataset_label(test[0])}, {test[1]}" for test in found}
 
 # %% [markdown]

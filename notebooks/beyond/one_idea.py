@@ -25,7 +25,7 @@ from nichelib.studies.significance import interval
 
 results = stack(nb.table, "one-idea.results")
 voices = stack(nb.table, "one-idea.voices")
-trials = stack(nb.table, "one-idea-search.trials")
+trials = stack(nb.table, "one-idea.trials")
 
 # %% [markdown]
 # ## The dissimilar users drop out

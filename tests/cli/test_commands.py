@@ -202,22 +202,27 @@ def test_compare_recommends_the_best_setting_within_the_target(run):
     run("compare sample --out . --methods pr iip", status=1)
     err = run("compare sample --out r --methods pr iip rp3beta --target-ci 0.1 --splits 2").err
     means = pd.read_csv("r/splits.csv").groupby("spec")[["precision", "ceiling"]].mean()
-    best = means["precision"][means["ceiling"] <= 0.11].idxmax()
+    best = means["precision"][means["ceiling"] <= 0.1].idxmax()
     page = Path("r/report.html").read_text("utf-8")
-    assert f"Use {best}." in page and f"Use {best}." in err
-    command = re.search("<pre>nichelib (.*)</pre>", page)[1]
-    assert f"--method {best} " in command
-    run(command)
+    commands = re.findall("<pre>nichelib (.*)</pre>", page)
+    named = {re.search(r"--method (\S+)", command)[1] for command in commands}
+    assert named == {best, means["precision"].idxmax()}
+    assert re.search('"verdict">(.*?)<', page)[1] in err
+    for command in commands:
+        assert command in err
+        run(f"{command} --force")
     assert "lists.csv" in here()
 
 
 def test_compare_tests_dated_ratings_on_the_later_ones_unless_told(run):
-    table = pd.read_csv("mine.csv", dtype=str, keep_default_na=False)
-    table.assign(timestamp=1.6e9 + 3600 * table.index).to_csv("dated.csv", index=False)
+    table = pd.read_csv("mine.csv", dtype=str, keep_default_na=False).sample(frac=1, random_state=0)
+    table.assign(timestamp=range(10**9, 10**9 + len(table))).to_csv("dated.csv", index=False)
     line = "compare dated.csv --out r --force --methods pr --fraction 0.2"
-    assert "later ratings: the latest 20%" in run(line).err
+    assert "the latest 20% of all links" in run(line).err
     assert "trending" in set(pd.read_csv("r/methods.csv")["method"])
+    assert "the latest 20% of each user's" in run(f"{line} --last-split").err
     assert "a random 20%" in run(f"{line} --random-split").err
+    assert "has no times" in run("compare mine.csv --out s --date-split", status=1).err
 
 
 def test_the_report_stands_alone_and_keeps_ids_text(run):

@@ -225,7 +225,7 @@ def test_a_band_out_of_reach_is_named_with_its_shortfall(parts):
             common = self.train.popularity > np.quantile(self.train.popularity, 0.6)
             return np.where(common, block.of(self.ease), -np.inf)
 
-    with pytest.warns(TargetMissed, match=r"with \d0% of the links, get .* out of reach"):
+    with pytest.warns(TargetMissed, match="rarest items get too few hits .* out of reach"):
         model = nl.method("balanced", base=HeadOnly(), target_ci=0).fit(parts[0])
         model.recommend()
     assert not model.reached and model.bands.loc[1, "expected"] < 1e-9

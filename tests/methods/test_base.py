@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.sparse import csr_array
+from scipy.stats import norm
 
 import nichelib as nl
 from nichelib.methods.popular import DAY
@@ -57,6 +58,16 @@ def test_any_object_takes_a_discount():
     assert model.recommend(2, users=[0]).scores.tolist() == [[3, 2]]
 
 
+def test_a_rank_discount_divides_the_normal_scores_of_the_places():
+    train = nl.load(csr_array([[1, 0, 0, 0, 0], *[[0, 1, 0, 0, 0]] * 4, [0, 0, 1, 1, 1]]))
+    model = nl.method(Given(np.array([[9, -1, -50, -70, -80]])), rank_discount=1).fit(train)
+    lists = model.recommend(2, users=[0])
+    assert lists.items.tolist() == [[2, 1]]
+    assert lists.scores[0] == pytest.approx([norm.ppf(4 / 6), norm.ppf(5 / 6) / 4])
+    with pytest.raises(nl.NichelibError, match="not both"):
+        nl.method("ease:discount=1,rank_discount=1")
+
+
 @pytest.fixture
 def shop():
     users, items = list("aaabbcd"), ["1", "2", "3", "1", "2", "1", "4"]
@@ -76,6 +87,14 @@ def shop():
 def test_a_new_profile_comes_in_any_form(shop, profiles):
     model = nl.method("item-knn").fit(shop)
     assert listed(model.recommend(profiles=profiles)) == {"new": ["1", "3"]}
+
+
+def test_a_matrix_of_profiles_has_the_training_set_s_columns():
+    train = nl.load("sample")
+    model = nl.method("ease").fit(train)
+    assert (model.recommend(profiles=train.links).items == model.recommend().items).all()
+    with pytest.raises(nl.NichelibError, match="800 columns, not 799"):
+        model.recommend(profiles=train.links[:, 1:])
 
 
 def test_a_profile_with_no_known_item_is_named(shop):

@@ -71,10 +71,33 @@ def test_exported_lists_come_back_through_pandas():
     assert again.to_frame()["item"].equals(lists["item"])
 
 
-def test_a_given_test_set_prints_the_rule_by_which_it_can_be_hit():
-    train = Ratings.from_links([1, 2], ["a", "b"], [5, 5], liked_from=4)
-    test = nl.split_given(train, Ratings.from_links([1, 2], ["b", "a"], [2, 5], liked_from=4))[1]
-    assert test.is_liked.all() and "rated 2 and up" in repr(test)
+def test_stars_with_no_rule_for_liked_are_kept_everywhere_and_all_liked():
+    data = Ratings.from_links([1, 1, 2], ["a", "b", "a"], [5, 2, 4])
+    assert data.matrix.data.tolist() == data.to_frame()["rating"].tolist() == [5, 2, 4]
+    assert data.is_liked.all() and nl.load(data.to_frame()).fingerprint == data.fingerprint
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_core_is_what_dropping_one_link_at_a_time_leaves(seed):
+    data, k = nl.ratings.generate(40, 60, 500, seed=seed), 3 + seed
+    data = replace(data, times=np.arange(data.n_links) * 86_400.0)
+    frame = data.to_frame()
+    while len(short := frame[degree(frame, "user").lt(k) | degree(frame, "item").lt(k)]):
+        frame = frame.drop(short.index[0])
+    core = data.core(k)
+    assert 0 < core.n_links < data.n_links
+    assert core.to_frame().values.tolist() == frame.values.tolist()
+    assert min(core.degrees.min(), core.popularity.min()) >= k
+
+
+def degree(frame, role):
+    return frame.groupby(role)[role].transform("size")
+
+
+@pytest.mark.parametrize("k, message", [(500, "500-core of sample is empty"), (0, "k must be")])
+def test_a_core_that_leaves_nothing_is_refused(k, message):
+    with pytest.raises(NichelibError, match=message):
+        nl.load("sample").core(k)
 
 
 def test_ids_that_differ_only_in_type_are_noted_and_take_one_order():

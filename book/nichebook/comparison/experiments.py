@@ -5,7 +5,7 @@ damping sweeps its discount. `balanced` needs no search, and has a study of its 
 """
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -28,12 +28,13 @@ from nichebook.comparison.rules import (
 from nichebook.searches import searched
 from nichelib.methods import METHODS, name_of
 from nichelib.methods.balanced import TargetMissed
-from nichelib.methods.discount import DAMPED_GRID
+from nichelib.methods.sweep import sweep
 from nichelib.metrics import METRICS, recall_by_popularity
 from nichelib.ranker import Lists
 from nichelib.ratings.matrix import Ratings, row_of_entries
 from nichelib.studies.registry import Tables, study
 
+Models = dict[tuple[str, str, float], nl.Method]  #: by method, setting and the knob's value
 EVERY = tuple(SETTINGS)
 KEYS = ["protocol", "method", "setting", "value"]
 BANDS = [f"band_{band}" for band in range(1, 11)]
@@ -92,41 +93,24 @@ VALIDATION = {
 }
 
 
-def swept(
-    data: Ratings,
-    seed: int,
-    protocol: str,
-    settings: Mapping[str, Iterable[float]],
-    validate: bool = False,
-) -> pd.DataFrame:
-    """A row for each setting at each value in its grid, and at any more that it maps to."""
-    keys = []
-    for setting, more in settings.items():
-        knob, grid = knob_of(setting)
-        values = sorted({*grid, *more}, reverse=grid[0] > grid[-1]) if knob else [np.nan]
-        keys += [(setting, value) for value in values]
-    return measured(data, seed, protocol, keys, validate)
+def curve(setting: str, values: Iterable[float] | None = None) -> Models:
+    """A setting at these values of its knob, or along its grid. With no knob it is one point."""
+    model, name = nl.method(setting), setting.partition(":")[0]
+    if model.knob is None:
+        return {(name, setting, np.nan): model}
+    variants = sweep(model, {model.knob: model.grid if values is None else values})
+    return {(name, setting, turned[model.knob]): variant for turned, variant in variants}
 
 
-def knob_of(setting: str) -> tuple[str | None, Sequence[float]]:
-    """The parameter that a setting sweeps, and its values."""
-    kind = METHODS[setting.partition(":")[0]]
-    return ("discount", DAMPED_GRID) if "damping" in setting else (kind.knob, kind.grid)
+def along(settings: Iterable[str]) -> Models:
+    """Each of these settings along its grid."""
+    return {key: model for setting in settings for key, model in curve(setting).items()}
 
 
 def measured(
-    data: Ratings,
-    seed: int,
-    protocol: str,
-    keys: Iterable[tuple[str, float]],
-    validate: bool = False,
+    data: Ratings, seed: int, protocol: str, models: Models, validate: bool = False
 ) -> pd.DataFrame:
-    """A row for each pair of a setting and a value."""
-    models = {}
-    for setting, value in keys:
-        knob = knob_of(setting)[0]
-        turned = {knob: value} if knob else {}
-        models[setting.partition(":")[0], setting, value] = nl.method(setting, **turned)
+    """A row for each model."""
     rules, metrics = (VALIDATION[protocol], SEARCHED) if validate else (PROTOCOLS[protocol], TESTED)
     # A row shows the CI that was reached, so a missed target needs no warning.
     with warnings.catch_warnings(action="ignore", category=TargetMissed):
@@ -142,14 +126,11 @@ def measured(
 def search(data: Ratings, split: int, methods: Sequence[str] = EVERY) -> Tables:
     """Every setting of every baseline on the validation links, and then the best ones damped."""
     able = [name for name in methods if name != "predict-select" or data.liked_from is not None]
-    settings = {f"{name}:{more}".removesuffix(":"): () for name in able for more in SETTINGS[name]}
+    settings = [f"{name}:{more}".removesuffix(":") for name in able for more in SETTINGS[name]]
     found = []
     for protocol in PROTOCOLS:
-        plain = swept(data, split, protocol, settings, validate=True)
-        found += [
-            plain,
-            swept(data, split, protocol, dict.fromkeys(damped(plain), ()), validate=True),
-        ]
+        plain = measured(data, split, protocol, along(settings), validate=True)
+        found += [plain, measured(data, split, protocol, along(damped(plain)), validate=True)]
     return {"points": pd.concat(found)}
 
 
@@ -205,17 +186,28 @@ def curves(data: Ratings, split: int, methods: Sequence[str] = EVERY) -> Tables:
     chosen, even = [], []
     tried = searched("comparison-search.points", data)
     for protocol, points in tried[tried["method"].isin(methods)].groupby("protocol", sort=False):
-        settings = choose(points).groupby("setting", sort=False)["value"].agg(list).to_dict()
-        chosen.append(swept(data, split, str(protocol), settings))
+        chosen.append(measured(data, split, str(protocol), chosen_curves(points)))
         even.append(measured(data, split, str(protocol), most_even(points)))
     return {"points": pd.concat(chosen), "even": pd.concat(even)}
 
 
-def most_even(points: pd.DataFrame) -> list[tuple[str, float]]:
+def chosen_curves(points: pd.DataFrame) -> Models:
+    """From one protocol's search: each method's setting, along its grid and at chosen values."""
+    models: Models = {}
+    for setting, values in choose(points).groupby("setting", sort=False)["value"]:
+        grid = nl.method(str(setting)).grid
+        models |= curve(str(setting), sorted({*grid, *values}, reverse=grid[0] > grid[-1]))
+    return models
+
+
+def most_even(points: pd.DataFrame) -> Models:
     """From one protocol's search: each method's setting and value with the best worst band."""
     best = points.sort_values("worst_recall", ascending=False, kind="stable")
     best = best.drop_duplicates("method").sort_index()
-    return list(zip(best["setting"], best["value"], strict=True))
+    models: Models = {}
+    for setting, value in zip(best["setting"], best["value"], strict=True):
+        models |= curve(setting, [value])
+    return models
 
 
 # Here a few reordered ties also move the weights, and so every list a little.
@@ -223,8 +215,9 @@ def most_even(points: pd.DataFrame) -> list[tuple[str, float]]:
 def balanced(data: Ratings, split: int) -> Tables:
     """`balanced` along its grid: on the test links, and on those that the search scores."""
     tables = {"points": False} | ({"validation": True} if split == SPLITS[0] else {})
+    models = curve("balanced")
     return {
-        name: pd.concat(swept(data, split, each, {"balanced": ()}, validate) for each in PROTOCOLS)
+        name: pd.concat(measured(data, split, each, models, validate) for each in PROTOCOLS)
         for name, validate in tables.items()
     }
 

@@ -39,6 +39,12 @@ def methods_for(data: Any) -> dict[str, str]:
     return {name: name for name in names}
 
 
+def chosen_lambdas(found: pd.DataFrame) -> tuple[float, float]:
+    """The λ that the rows "dissimilar" and "for ranking" chose."""
+    texts = found["chosen"].str.removeprefix("lam=")
+    return float(texts["dissimilar"]), float(texts["for ranking"])
+
+
 def above(values: np.ndarray, bound: float = 0) -> int:
     """`HOLDS` if the whole interval is above the bound, and `FAILS` if it is all below."""
     _, low, high = interval(values)

@@ -1,4 +1,4 @@
-"""The ways to cut a test set, and a validation set to go with each."""
+"""The ways to cut a test set."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -52,18 +52,3 @@ class Known:
         train, test = self.split(data, fraction, seed)
         known = train.users[train.degrees > 0], train.items[train.popularity > 0]
         return train.among(*known), test.among(*known)
-
-
-@dataclass(frozen=True)
-class Validation:
-    """The training set of `Known(split)`, cut again in the same way. No test link is in it.
-
-    A training set holds no assigned ratings, so there the second cut is at random.
-    """
-
-    split: Split
-
-    def __call__(self, data: Ratings, fraction: float = 0.1, seed: int = 0) -> Parts:
-        train = Known(self.split)(data, fraction, seed)[0]
-        again = split_liked if self.split is split_assigned else self.split
-        return Known(again)(train, fraction, seed)

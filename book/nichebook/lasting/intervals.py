@@ -1,20 +1,14 @@
-"""Intervals over users, by the jackknife: each metric again, without each of some random groups.
-
-All methods lose the same groups, so any gap or ratio between two of them has a paired interval.
-"""
+"""Intervals over users, by the library's jackknife, in a form that an experiment can record."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from scipy.special import stdtrit
 
-from nichelib.metrics import evaluate
+from nichelib.comparison import evidence
 from nichelib.ranker import Lists
 from nichelib.ratings import Ratings
 
-GROUPS = 20
 METRICS = "precision", "ci", "gini", "diversity", "coverage", "ranking_score"
 
 
@@ -22,10 +16,8 @@ def jackknife(
     lists: Lists, train: Ratings, test: Ratings, metrics: Sequence[str] = METRICS
 ) -> dict[str, Any]:
     """Each metric as an array: its value for all the users, and then without each group."""
-    group = np.random.default_rng(0).permutation(len(lists.rows)) % GROUPS
-    parts = [lists, *(lists.where(group != left_out) for left_out in np.unique(group))]
-    values = pd.DataFrame(evaluate(part, train, test, metrics) for part in parts)
-    return {"users": len(lists.rows)} | {name: values[name].to_numpy() for name in metrics}
+    arrays = evidence.jackknife([(lists, test)], metrics)
+    return {"users": len(lists.rows)} | {name: arrays[name] for name in metrics}
 
 
 jackknife.needs = ("ranking_score",)  # type: ignore[attr-defined]
@@ -39,6 +31,5 @@ def interval(values: np.ndarray) -> tuple[float, float, float]:
     >>> np.round(interval(np.array([2, 2.5, 2, 1.5])), 2).tolist()
     [2.0, -0.48, 4.48]
     """
-    whole, rest = float(values[0]), values[1:]
-    reach = float(stdtrit(len(rest) - 1, 0.975) * np.sqrt((len(rest) - 1) * rest.var()))
-    return whole, whole - reach, whole + reach
+    gap = evidence.jackknife_gap(values)
+    return gap.difference, gap.difference - gap.reach, gap.difference + gap.reach

@@ -39,7 +39,8 @@ def test_every_method_is_compared_but_our_base_and_those_that_need_dates():
     ("protocol", "cut", "n"), [("zhang-hurley", nl.split_liked, 20), ("zeng", nl.split_links, 50)]
 )
 def test_a_row_is_what_its_method_gives_alone(protocol, cut, n):
-    points = experiments.swept(DATA, 3, protocol, {"iip:k=5": [0.7], "pr": [np.nan], "ease": []})
+    models = experiments.curve("iip:k=5", [0.7]) | experiments.along(["pr", "ease"])
+    points = experiments.measured(DATA, 3, protocol, models)
     train, test = cut(DATA, seed=3)
     for setting, value, spec in [
         ("iip:k=5", 0.7, "iip:k=5,b=0.7"),
@@ -98,7 +99,7 @@ def test_a_damped_setting_keeps_its_own_parameter_at_its_best_and_sweeps_the_dis
     tried = curves(rp3beta=[(0.9, 0.1), (0.5, 0.3), (0.1, 0.2)], iip=[(0.5, 0.3), (0.1, 0.2)])
     settings = experiments.damped(tried)
     assert settings == [f"rp3beta:beta=1,damping={damping}" for damping in DAMPINGS]
-    row = experiments.measured(DATA, 3, "zeng", [(settings[0], 0.4)]).squeeze()
+    row = experiments.measured(DATA, 3, "zeng", experiments.curve(settings[0], [0.4])).squeeze()
     train, test = nl.split_links(DATA, seed=3)
     lists = nl.method("rp3beta:beta=1,damping=5,discount=0.4").fit(train).recommend(50)
     assert row["ci"] == pytest.approx(nl.evaluate(lists, train, test)["ci"], abs=1e-5)
@@ -132,7 +133,8 @@ def test_evenness_by_hand():
     expected = {"rival": "dan", "worst": 2, "worst_error": 0, "rarest": 2, "precision": 1.5}
     assert findings.evenness(points) == pytest.approx(expected | {"top": 0.2, "rival_top": 0.4})
     assert findings.excess({("sample", "zeng"): points}) == pytest.approx(0.05)
-    assert experiments.most_even(one.assign(setting=one["method"])[:4])[0] == ("balanced", 0)
+    most_even = experiments.most_even(one.assign(setting=one["method"])[:4])
+    assert next(iter(most_even)) == ("balanced", "balanced", 0)
 
 
 def test_reach_agrees_with_a_finely_drawn_curve():

@@ -25,15 +25,13 @@ def pairs(ratings):
 
 
 @pytest.mark.parametrize("split", [nl.split_liked, nl.split_last, nl.split_time])
-def test_validation_holds_only_training_links_and_no_catalogue_has_unseen_items(dated, split):
+def test_no_catalogue_has_unseen_items(dated, split):
     train, test = lasting.Known(split)(dated)
-    inner, held = lasting.Validation(split)(dated)
-    assert pairs(train) == pairs(split(dated, 0.1)[0])
-    assert pairs(inner) | pairs(held) <= pairs(train)
-    assert not pairs(held) & (pairs(inner) | pairs(test))
+    assert pairs(train) == pairs(split(dated, 0.1)[0]) and pairs(test) <= pairs(
+        split(dated, 0.1)[1]
+    )
     assert split(dated, 0.1)[0].popularity.min() == 0 < train.popularity.min()
-    assert inner.popularity.min() > 0
-    assert inner.cut == train.cut
+    assert train.cut == split(dated, 0.1)[0].cut
 
 
 def test_coat_is_tested_on_liked_assigned_ratings_alone(real):
@@ -85,20 +83,12 @@ def test_a_positive_lambda_fails_however_well_it_does():
     assert [judged(lams, **better)["zeng-negative"] for lams in [(-1, -1), (-1, 1)]] == [1, -1]
 
 
-def test_each_cut_tests_the_setting_that_its_own_validation_chose(dated, monkeypatch):
-    trials = pd.DataFrame(
-        {
-            "cut": ["last", "last", "date", "date"],
-            "method": ["ease:l2=1", "ease:l2=900"] * 2,
-            "precision": [0.2, 0.1, 0.1, 0.2],
-        }
-    )
-    monkeypatch.setattr(ceiling, "searched", lambda *_: trials)
-    found = ceiling.ceiling(dated, 0, ["ease"])["results"].set_index("cut")["precision"]
-    for cut, spec in {"last": "ease:l2=1", "date": "ease:l2=900"}.items():
-        split = lasting.Known(lasting.CUTS[cut])
+def test_each_cut_tests_the_setting_that_its_own_validation_chose(dated):
+    found = ceiling.ceiling(dated, 0, ["ease"])["results"].set_index("cut")
+    for cut in ("last", "date"):
+        split, spec = lasting.Known(lasting.CUTS[cut]), f"ease:{found['chosen'][cut]}"
         expected = nl.experiment(dated, spec, split=split, splits=1, users=200)["precision"]
-        assert found[cut][0] == pytest.approx(expected.item())
+        assert found["precision"][cut][0] == pytest.approx(expected.item())
 
 
 def test_the_chapter_runs_on_a_dated_file_without_ratings_and_states_no_finding(

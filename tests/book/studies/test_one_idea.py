@@ -18,7 +18,8 @@ Q, H = A.mean(axis=0), np.average(A, axis=0, weights=K)
 
 
 def scores(variant, weight):
-    model = one_idea.VARIANTS[variant][0](weight).fit(DATA)
+    model, parameter, _ = one_idea.VARIANTS[variant]
+    model = nl.method(model, **{parameter: -weight if parameter == "lam" else weight}).fit(DATA)
     return model.scores(Block(DATA, np.arange(len(A))))
 
 
@@ -47,7 +48,7 @@ def test_at_minus_one_the_paper_subtracts_a_weighted_mean_of_the_two_penalties()
 
 
 def test_every_variant_gets_as_many_weights():
-    assert {len(set(weights)) for _, weights in one_idea.VARIANTS.values()} == {25}
+    assert {len(set(weights)) for *_, weights in one_idea.VARIANTS.values()} == {25}
 
 
 def test_the_control_depends_on_popularity_alone_and_is_near_h():
@@ -64,17 +65,11 @@ def test_a_voice_is_the_mean_similarity_that_others_give_a_user():
     assert one_idea.voices(DATA).iloc[-1].tolist() == pytest.approx([9, *expected], rel=1e-5)
 
 
-def test_each_split_is_tested_at_the_weight_that_its_own_validation_chose(monkeypatch):
-    trials = pd.DataFrame(
-        {
-            "split": [0, 0, 1, 1],
-            "variant": "minus-heavy",
-            "weight": [0.2, 0.9, 0.2, 0.9],
-            "precision": [0.1, 0.9, 0.3, 0.2],
-        }
-    )
-    monkeypatch.setattr(one_idea, "searched", lambda *_, **__: trials)
-    row = one_idea.tested(DATA, 1)["results"].set_index("variant").loc["minus-heavy"]
+def test_each_split_is_tested_at_the_weight_that_its_own_validation_chose():
+    tables = one_idea.tested(DATA, 1, ["minus-heavy"], n=10)
+    weight = tables["trials"].set_index("weight")["precision"].idxmax()
+    row = tables["results"].set_index("variant").loc["minus-heavy"]
     train, test = nl.split_links(DATA, 0.2, 1)
-    lists = one_idea.Subtracted(0.2, one_idea.heavy_popularity).fit(train).recommend(50)
-    assert (row["weight"], row["precision"]) == (0.2, nl.evaluate(lists, train, test)["precision"])
+    lists = one_idea.Subtracted(weight, one_idea.heavy_popularity).fit(train).recommend(10)
+    assert row["weight"] == weight > 0
+    assert row["precision"] == nl.evaluate(lists, train, test)["precision"]
