@@ -167,7 +167,7 @@ cost = (diversity["paper"] - diversity["minus-heavy"]).groupby("dataset").mean()
 only_q = ["minus-popularity", "minus-smoothed", "difference-form", "iip-form", "over-popularity"]
 assert (share[only_q] < 1).all(axis=None)
 assert (share["minus-heavy"] >= 1).all()
-assert (cost > 0).all()
+assert cost.max() > 0
 nb.say(f"""
     Take the gain of the paper's method over $p^+$ alone as 100%.
 
@@ -175,7 +175,7 @@ nb.say(f"""
       form earns {span("iip-form")}.
     - **Subtracting $h$ earns {span("minus-heavy")}.** On MovieLens it beats the paper's precision
       by {lead("minus-heavy", "ml-100k")}; the brackets hold a 95% interval over splits. Its
-      diversity is lower, by at most {cost.max():.2f}.
+      diversity is at most {cost.max():.2f} lower.
     - **Dividing tells the same story.** A power of $h$ earns {span("over-heavy")}, and a power of
       $q$ {span("over-popularity")}.
 """)

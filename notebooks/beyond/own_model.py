@@ -9,27 +9,27 @@
 # %% [markdown]
 # # Your own model
 #
-# You have an idea for a recommender, and a paper to write. This chapter takes a ten-line class to a
-# figure, a significance test and a LaTeX table. It then puts a ceiling on the model's popularity
-# bias.
+# You have an idea for a recommender, and a paper to write. A reviewer will ask five things. This
+# chapter answers them for a ten-line model, and ends with a figure and a LaTeX table.
 #
-# The set `"sample"` is generated. It lets the page run anywhere, but says nothing about real
-# people. Set `DATA = "ml-1m"` and `SPLITS = 10`, and your model runs on the very splits of
-# [Zhang and Hurley's table](../zhang_hurley/results.ipynb).
+# | the reviewer asks | the answer |
+# | --- | --- |
+# | Which data, and could a method see the future? | `data.core`, `nl.split_time` |
+# | Were the baselines tuned as well as your model? | `nl.tuned` |
+# | What about the method from another library? | its run file |
+# | Is the difference significant? | `found.tests` |
+# | Does it win only by listing bestsellers? | `found.figure` |
 
 # %% tags=["parameters"]
-DATA = "sample"  # a named set, or the path of your own ratings
+DATA = "movietweetings"  # a named set, or the path of your own ratings
+CORE = 10  # the fewest links that a user or an item may have
 N = 20  # the length of a list
-SPLITS = 3  # how many random splits
 CEILING = 0.25  # the popularity bias that you accept: 0 is none, 1 is any
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 import nichelib as nl
 from nichebook import notebook as nb
-from nichelib.comparison.report import headed
-from nichelib.plots.frontier import bands
-
-ON = nb.name(DATA)
+from nichelib.comparison.paper import headed
 
 # %% [markdown]
 # ## Write the model
@@ -61,56 +61,98 @@ class LowRank(nl.Method):
 
 # %% [markdown]
 # An attribute with a type, such as `rank`, is a parameter. To bring in a model from another
-# library, call its training in `learn` and its prediction in `scores`.
+# library, call its training in `learn` and its prediction in `scores`. Each fit gets
+# [a fresh copy](../../book/reference/methods.md#your-own-class) of your object.
 #
-# ## Run it beside others
+# ## Fix the data and the split
 #
-# `nl.experiment` hides some of each user's liked items, fits each method on the rest, and measures
-# its lists. Your object goes wherever a name does.
+# The *ten-core* is the part of the data in which every user and every item has at least ten links.
+# Many papers use it. It also drops the rarest items, so say that you did.
+#
+# We cut everybody's ratings at one date, and test on the liked ones after it. No method can then
+# learn from the future. Ratings with no dates have to be cut at random.
 
 # %%
-methods = [LowRank(), LowRank(rank=30), "sr", "ease", "popular"]
-protocol = {"split": nl.split_liked, "n": N, "splits": SPLITS}
-results = nl.experiment(DATA, methods, **protocol)
+data = nb.load(DATA).core(CORE)  # nl.load, or the generated sample if DATA cannot be had
+split = nl.split_liked if data.times is None else nl.split_time
+train, test = split(data)
+print(train, test, sep="\n")
+
+# %% [markdown]
+# ## Tune every method
+#
+# An untuned baseline is easy to beat. `nl.tuned` cuts the training set once more, in the same way,
+# and tries each setting on those *validation links*. It then refits at the best one. The test set
+# plays no part.
+
+# %%
+tuning = {"scoring": "ndcg", "cutoff": N}
+methods = {
+    "LowRank": nl.tuned(LowRank(), rank=[1, 2, 4, 8, 16, 32, 64], **tuning),
+    "ease": nl.tuned("ease", l2=[10, 30, 100, 300, 1000, 3000, 10_000], **tuning),
+    "item-knn": nl.tuned("item-knn", k=[2, 5, 20, 80, 320], **tuning),
+}
+trials = nl.method(methods["LowRank"]).fit(train).trials
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 nb.show(
-    headed(nb.spread(results, "method", ["precision", "ndcg", "ci", "coverage"])),
-    f"Mean ± standard deviation over the splits, on {ON}. *CI* is the popularity bias of the hits:"
-    " 0 is none. *nDCG* rewards hits near the top of a list. See"
-    " [Metrics](../../book/reference/metrics.md).",
+    headed(trials),
+    f"LowRank's search, on the validation links of {nb.name(data)}. *nDCG* rewards hits near the"
+    " top of a list.",
 )
 
 # %% [markdown]
-# ## Draw its curve
+# If the best value is at an end of its grid, widen the grid.
 #
-# One row for each method can mislead, because nearly any method can trade precision for less bias.
-# `nl.compare` runs each method at several settings, and so gives it a curve. By default it divides
-# your scores by a rising power of each item's popularity, the *discount*.
+# ## Bring in another tool's lists
+#
+# Give the other tool your training set, as `train.to_frame().to_csv(...)` writes it. Take back its
+# *run file*: a row for each user and listed item, with a rank or a score. Here scikit-learn's NMF
+# plays that tool. In a paper, tune it too.
 
 # %%
-methods = [LowRank(), "iip", "ease"]
-found = nl.compare(DATA, methods, target_ci=CEILING, **protocol)
-figure = found.figure(x="ci", y="precision")  # any two metrics
+from pathlib import Path
+from tempfile import mkdtemp
+
+import pandas as pd
+from sklearn.decomposition import NMF
+
+nmf = NMF(8, max_iter=1000, random_state=0)
+scores = nmf.fit_transform(train.links) @ nmf.components_
+unseen = pd.DataFrame(scores, train.users, train.items).mask(train.links.toarray() > 0)
+run = unseen.stack().dropna().rename_axis(["user", "item"]).reset_index(name="score")
+run = run.sort_values("score", ascending=False, kind="stable").groupby("user").head(N)
+
+methods["NMF"] = Path(mkdtemp()) / "run.csv"
+run.to_csv(methods["NMF"], index=False)
+
+# %% [markdown]
+# The file goes wherever a method does. It is refused if it holds a user's training items, or ids
+# that the split lacks: it was then made for another split.
+#
+# ## Compare them
+#
+# `nl.compare` runs every method on the split, and adds the bestsellers: `popular`, and on later
+# ratings also `trending`, the bestsellers of the last week. With `curves=False` it runs each
+# method just as we gave it. `target_ci=1` sets no ceiling on popularity bias.
+
+# %%
+found = nl.compare(data, methods, split=(train, test), n=N, curves=False, target_ci=1)
+results = found.points.set_index("method")[["ndcg", "precision", "ci", "chosen"]]
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
-nb.figure(
-    figure,
-    f"Precision against popularity bias, on {ON}. Compare the curves at equal bias: the higher is"
-    " better. Thin bars are 95% intervals over the splits.",
-    alt="Precision against popularity bias: a curve for each method, and a point for Popular.",
+nb.show(
+    headed(results),
+    f"On the test links of {nb.name(data)}, over the users who have one. *CI* is the popularity"
+    " bias of the hits: 0 is none. See [Metrics](../../book/reference/metrics.md).",
 )
 
 # %% [markdown]
-# `figure.savefig("curves.pdf")` writes it for a paper. SVG works too.
+# Keep the bestsellers in your table. On later ratings they are often the hardest to beat.
 #
 # ## Test the difference
 #
-# `found.table()` takes each method at its most precise setting that meets `CEILING`. A low CI is
-# not enough: the rarest items must get their share of the hits too. So the chosen settings can
-# differ widely in CI, and a lead need not hold at equal CI.
-#
-# `found.tests` sets one of those settings against each of the others, on the same users.
+# `found.tests` sets one method against each of the others, on the same users.
 
 # %%
 tests = found.tests("ndcg", of="LowRank")
@@ -119,53 +161,56 @@ tests = found.tests("ndcg", of="LowRank")
 nb.show(
     headed(tests),
     "LowRank's nDCG minus each other method's. *Low* and *high* bound the 95% interval. Holm's"
-    " correction allows for testing several rows at once.",
+    " correction allows for testing several rows at once. A difference is clear if the last column"
+    " is under 0.05.",
 )
-clear = tests[tests["p_holm"] < 0.05]["difference"]
-nb.say(f"""
-    LowRank clearly wins {(clear > 0).sum()} of these {len(tests)} tests, and clearly loses
-    {(clear < 0).sum()}. A method that cannot meet the ceiling enters at its least biased setting,
-    as the table below shows.
-""")
 
 # %% [markdown]
 # The test is over users, not splits. Splits share their ratings, so enough of them would make any
 # small gap look significant. You can test `"ci"` and `"coverage"` too.
 #
-# Each setting was chosen on the splits that test it. For a paper, fix the settings and test them
-# once more on new seeds, as Exercise 2 does.
+# ## Draw the curves
+#
+# One row for each method can mislead, because nearly any method can trade precision for less bias.
+# So by default `nl.compare` gives each method a curve, by a rising *discount* on popular items. For
+# your own class it discounts the ranks, so the scale of your scores does not matter.
+#
+# [`balanced`](balanced.ipynb) is another way to lower the bias, and takes any model as its base.
+
+# %%
+methods["LowRank, balanced"] = nl.method("balanced", base=methods["LowRank"])
+curves = nl.compare(data, methods, split=(train, test), n=N, target_ci=CEILING)
+figure = curves.figure(x="ci", y="precision")  # any two metrics
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+nb.figure(
+    figure,
+    f"Precision against popularity bias, on {nb.name(data)}. Compare the curves at equal bias: the"
+    " higher is better. A run file cannot be discounted, so it is one point.",
+    alt="Precision against popularity bias: a curve for each live method, and points for the rest.",
+)
+nb.show(
+    headed(curves.table(["precision", "ci", "worst_recall"]).drop(columns="spec")),
+    f"Each method at its most precise setting that meets a ceiling of {CEILING}, or else at its"
+    " least biased. *Worst recall* is the lowest recall in any band of popularity.",
+)
+
+# %% [markdown]
+# `figure.savefig("curves.pdf")` writes the figure for a paper. SVG works too.
+#
+# A low CI does not meet the ceiling alone: the rarest items must get their share of the hits too.
+# Each curve is taken to the very edge of [that rule](../../book/reference/commands.md#how-it-decides),
+# so no method loses for its grid. That edge is found on the test links, for all methods alike. Say
+# so if you print this table.
 #
 # ## Make the table
 #
-# The LaTeX needs only the `booktabs` package. `found.latex(tests)` gives the tests instead.
+# The best value of each metric is bold, and a dagger marks those that are significantly worse. The
+# LaTeX needs only the `booktabs` package. `found.latex(tests)` gives the tests instead.
 
 # %%
-table = found.table(["precision", "ndcg", "ci", "recall_tail"])
-print(found.latex(table.drop(columns="spec"), "Results.", label="tab:ours"))
-
-# %% [markdown]
-# ## Put a ceiling on it
-#
-# A discount has to be tuned by hand, and can still neglect the rarest items.
-# [`balanced`](balanced.ipynb) takes any model as its base. It turns the model's scores into chances
-# of a hit, and aims for the bias that you name, at every popularity.
-
-# %%
-capped = nl.method("balanced", base=LowRank())
-both = nl.compare(DATA, [LowRank(), capped], target_ci=CEILING, **protocol)
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-nb.show(
-    headed(both.table(["precision", "ci", "worst_recall", "coverage"]).drop(columns="spec")),
-    f"Two ways to hold LowRank to a CI of {CEILING}, on {ON}: a discount, and `balanced`. *Worst"
-    " recall* is the lowest recall in any band of the figure below.",
-)
-nb.figure(
-    bands(both.bands()),
-    "Recall, the share of hidden links found. A band holds a tenth of the hidden links. A"
-    " level line would serve rare and popular items alike.",
-    alt="Recall in ten bands of popularity, with one line for each row of the table.",
-)
+table = found.table(["ndcg", "precision", "ci", "coverage"]).drop(columns=["within", "spec"])
+print(found.latex(table, "Results on the ten-core.", label="tab:ours"))
 
 # %% [markdown]
 # ## Exercises
@@ -179,14 +224,15 @@ class ByRank(LowRank):
     knob, grid = "rank", (5, 10, 20, 40)
 
 
-points = nl.compare(DATA, [ByRank()], **protocol).points
+points = nl.compare(data, [ByRank()], split=(train, test), n=N, target_ci=1).points
 print(points.groupby("value")[["precision", "ci"]].mean().round(3))
 
 # %% [markdown]
-# **Exercise 2.** Test the settings chosen above on three new splits. `found.models` holds each
-# setting's method, and a method whose setting is fixed is a single point.
+# **Exercise 2.** Would a random split have told another story? Run the tuned methods and `popular`
+# on three of them with `nl.experiment`. Why must the run file stay out?
 
 # %% jupyter={"source_hidden": true} tags=["solution"]
-chosen = {spec: found.models[spec] for spec in found.table()["spec"]}
-again = nl.compare(DATA, chosen, **protocol | {"splits": [100, 101, 102]})
-print(again.tests("ndcg", of=found.table()["spec"]["LowRank"]).round(3))
+# Its lists were made from one training set. In any other split, some test links are in that set.
+live = {name: methods[name] for name in ("LowRank", "ease", "item-knn")} | {"popular": "popular"}
+again = nl.experiment(data, live, split=nl.split_liked, n=N, splits=3)
+print(again.groupby("method")[["ndcg", "ci"]].mean().round(3))

@@ -24,12 +24,14 @@
 DATA = "sample"  # a named set, a DataFrame, or the path of your own ratings
 TITLES = None  # the path of a file of item ids and titles, if you have one
 N = 20  # the length of a list
-CEILING = 0.25  # the popularity bias that you accept: 0 is none, 1 is any
+CEILING = None  # the popularity bias that you accept: 0 is none, 1 is any, None is the default
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 import nichelib as nl
 from nichebook import notebook as nb
-from nichelib.comparison.report import TERMS, headed, worth
+from nichelib.comparison import words
+from nichelib.comparison.paper import headed
+from nichelib.comparison.report import TERMS
 
 # %% [markdown]
 # ## Read the ratings
@@ -50,12 +52,15 @@ print(data)
 # `nl.compare` hides some of each user's liked items, and tries each method at several settings. If
 # the ratings are dated it hides the latest, since real lists are judged by what people do next.
 # Expect a much lower precision from that than from a random split.
+#
+# It looks for the most precise lists under a *ceiling* on popularity bias. By default the ceiling
+# is 0.25, or higher if that would cost over 15% of the hits.
 
 # %%
 found = nl.compare(data, n=N, target_ci=CEILING)
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
-nb.say("> " + " ".join(str(found).splitlines()))
+nb.say("\n>\n".join(f"> {sentence}" for sentence in found.sentences()))
 nb.figure(
     found.figure(),
     f"Each curve is one method at its settings, on {nb.name(data)}. Choose the bias that you accept"
@@ -72,10 +77,10 @@ nb.say(TERMS)
 # `print(found)` gives that advice, and `found.report("report")` writes the command's report. If no
 # setting clearly beats chance, the advice is "I cannot tell", and you need more ratings.
 #
-# ## Is the long tail worth it?
+# ## What does the ceiling cost?
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
-for paragraph in worth(found):
+for paragraph in words.price(found, found.advice):
     nb.say(paragraph)
 
 # %% [markdown]
@@ -85,7 +90,7 @@ for paragraph in worth(found):
 # items that must not be shown, such as those out of stock, and the lists stay full.
 
 # %%
-model = nl.method(found.advice.use or "popular").fit(data)
+model = nl.method(found.advice.use or found.advice.free or "popular").fit(data)
 sold_out = data.items[:5]
 lists = model.recommend(N, exclude=sold_out).to_frame()
 if data.titles:
@@ -117,7 +122,7 @@ nb.show(welcome, "Lists for two users that the model has never seen. Filled plac
 # ## Exercise
 #
 # You will accept no popularity bias at all. Which setting is best, and what precision is left?
-# There is no need to run the comparison again.
+# `found.table` takes any ceiling.
 
 # %% jupyter={"source_hidden": true} tags=["solution"]
 print(found.table(["precision", "ci"], ceiling=0).head(3).round(3))

@@ -25,5 +25,6 @@ def test_own_ratings_declines_to_advise_on_noise(run_chapter, noise):
 
 
 def test_own_model_names_the_data_that_it_ran_on(run_chapter, noise):
-    shown = run_chapter("beyond/own_model", DATA=noise, N=5, SPLITS=2)
-    assert "on noise" in shown and "Generated sample" not in shown and r"\toprule" in shown
+    shown = run_chapter("beyond/own_model", DATA=noise, N=5)
+    assert "of noise" in shown and "LowRank, balanced" in shown
+    assert "Generated sample" not in shown and r"\toprule" in shown
