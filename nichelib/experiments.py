@@ -19,6 +19,7 @@ from nichelib.methods.registry import settable
 from nichelib.methods.sweep import sweep as sweep_of
 from nichelib.metrics.summary import METRICS, check_names
 from nichelib.ratings import Ratings, load
+from nichelib.ratings.ids import locate
 from nichelib.splits import split_given, split_last, split_liked, split_time
 from nichelib.trial import Row, Trial, called, joined, takes
 
@@ -209,6 +210,13 @@ def fixed_split(train: Ratings, test: Ratings) -> Callable[[Ratings], tuple[Rati
     parts = (train, test) if train.cut else split_given(train, test)
 
     def given(data: Ratings) -> tuple[Ratings, Ratings]:
+        users = locate(data.users, train.users[train.degrees > 0])
+        items = locate(data.items, train.items[train.popularity > 0])
+        if (users < 0).any() or (items < 0).any():
+            raise NichelibError(
+                f"The training set has users or items that {data.name} lacks. As the data, give "
+                "the ratings that were split, or the training set."
+            )
         return parts
 
     return given

@@ -157,7 +157,8 @@ def times_of(data: Ratings) -> np.ndarray:
     if data.times is None or not data.n_links:
         raise NichelibError(
             f"{data.name} has no times, or the same time for every link, so it cannot be cut in "
-            "time. Load ratings with a column of dates, or cut at random with split_liked."
+            "time. Load ratings with a column of dates, or cut at random with split_liked "
+            "(--random-split)."
         )
     return data.times
 

@@ -13,7 +13,7 @@ from nichelib.errors import NichelibError
 from nichelib.methods import Block, Method
 from nichelib.methods.base import Wrapper, ranked
 from nichelib.methods.given import GivenLists
-from nichelib.methods.parts import Shared, fitted
+from nichelib.methods.parts import Part, Shared, fitted
 from nichelib.methods.sweep import as_text
 from nichelib.metrics import evaluate
 from nichelib.ranker import Lists
@@ -160,9 +160,18 @@ class Fold:
                 with naming(f"Its metric {called(metric)}", self.where):
                     value = metric(*given, **takes(metric, model=model, seed=self.seed))
             row = joined(row, value if isinstance(value, Mapping) else {called(metric): value})
-        if isinstance(model, Wrapper) and model.chosen():
-            row = joined(row, {"chosen": as_text(model.chosen())})
+        if chosen := chosen_in(model):
+            row = joined(row, {"chosen": as_text(chosen)})
         return row
+
+
+def chosen_in(part: Part) -> dict[str, Any]:
+    """What a fitted method chose by tuning, or else what the parts that it uses chose."""
+    if isinstance(part, Wrapper) and part.chosen():
+        return part.chosen()
+    used = [each for each in vars(part).values() if isinstance(each, Part) and each is not part]
+    final = [each for each in used if getattr(each, "train", None) is part.train]
+    return {name: value for each in final for name, value in chosen_in(each).items()}
 
 
 def joined(row: Row, cells: Mapping[str, Any]) -> Row:

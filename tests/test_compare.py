@@ -120,6 +120,27 @@ def test_a_finer_grid_changes_nothing(ceiling):
     assert coarse["within"] and coarse["precision"] == pytest.approx(fine["precision"], rel=0.01)
 
 
+def test_a_grid_that_stops_short_is_extended_within_the_knob_s_range():
+    class Short(ease.EASE):
+        grid = 0, 0.1
+
+    class Unbounded(Together):
+        grid = 0, 0.1
+
+    found = compare("sample", [Short(), "ease", Unbounded()], target_ci=0.25, splits=1)
+    precision = found.table()["precision"]
+    assert precision["Short"] == pytest.approx(precision["ease"], rel=0.01)
+    assert found.points.query("method == 'Unbounded'")["value"].tolist() == [0, 0.1]
+
+
+def test_the_advice_says_when_balanced_doubts_its_own_target():
+    data = generate(150, 100, 4000, seed=0)
+    found = compare(data, "balanced", n=3, target_ci=0.15)
+    with pytest.warns(nl.methods.balanced.TargetMissed):
+        found.models[found.advice.capped].fit(data).recommend(3)
+    assert "its command may warn" in str(found)
+
+
 def test_a_curve_does_not_depend_on_the_scale_of_the_scores():
     class Scaled(Together):
         knob, grid = nl.Method.knob, nl.Method.grid
@@ -324,6 +345,17 @@ def test_the_paper_s_table_marks_the_best_and_those_clearly_worse(found):
         clear = found.tests(metric, of=name)["p_holm"] < 0.05
         assert dagger[column].drop(name).equals(clear) and clear.any()
     assert not (bold[3] | dagger[3]).any() and "textbf" not in found.latex(found.tests())
+
+
+def test_the_paper_s_table_takes_other_names_and_refuses_renamed_rows(found):
+    table = found.table(["precision", "ndcg"]).drop(columns="spec")
+    best = table["precision"].idxmax()
+    plain, named = found.latex(table), found.latex(table, names={best: "Ours", "ndcg": "nDCG@20"})
+    assert r"Ours & \textbf" in named and "& nDCG@20 &" in named
+    assert named.count("dagger") == plain.count("dagger")
+    with pytest.raises(nl.NichelibError, match="names="):
+        found.latex(table.rename(index={best: "Ours"}))
+    assert "nDCG of Together, less" in found.latex(found.tests("ndcg", of="Together"))
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")

@@ -14,8 +14,8 @@ LISTS = nl.method("ease").fit(TRAIN).recommend(20)
 FRAME = LISTS.to_frame()
 
 
-def run(given, **options):
-    table = nl.experiment(DATA, {"theirs": given, "ours": "ease"}, **{"split": SPLIT} | options)
+def run(given, data=DATA, **options):
+    table = nl.experiment(data, {"theirs": given, "ours": "ease"}, **{"split": SPLIT} | options)
     return [row for _, row in table.drop(columns="method").iterrows()]
 
 
@@ -63,7 +63,7 @@ def test_the_command_s_own_file_comes_back_with_ids_that_look_like_formulas(tmp_
     out = tmp_path / "lists.csv"
     assert main(["recommend", str(tmp_path / "train.csv"), "--method=ease", f"--out={out}"]) == 0
     assert "'-x" in out.read_text()
-    theirs, ours = run(out, split=odd, metrics="precision")
+    theirs, ours = run(out, odd[0], split=odd, metrics="precision")
     assert theirs["precision"] == ours["precision"]
 
 
@@ -88,6 +88,16 @@ def test_the_command_s_own_file_comes_back_with_ids_that_look_like_formulas(tmp_
 def test_lists_that_do_not_fit_are_refused(given, options, message):
     with pytest.raises(nl.NichelibError, match=message):
         run(given, **options)
+
+
+def test_a_table_of_lists_from_all_the_ratings_is_suspected():
+    with pytest.warns(UserWarning, match="theirs has no hit at all"):
+        run(nl.method("ease").fit(DATA).recommend().to_frame())
+
+
+def test_a_split_of_other_ratings_is_refused():
+    with pytest.raises(nl.NichelibError, match="users or items that sample lacks"):
+        nl.experiment(DATA.core(20), "popular", split=SPLIT)
 
 
 def test_tested_users_with_no_list_are_counted():

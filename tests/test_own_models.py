@@ -43,6 +43,14 @@ class Around(nl.Method):
         return self.inner.scores(block)
 
 
+class Constructed(Estimating):
+    def __init__(self, rank=2):
+        self.rank, self.svd = rank, TruncatedSVD(rank, random_state=0)
+
+    def learn(self, train):
+        self.svd.fit(train.links)
+
+
 class Lazy(nl.Method):
     @cached_property
     def together(self):
@@ -59,7 +67,7 @@ class LazyByHand(nl.Method):
         return block.links @ self.together
 
 
-@pytest.mark.parametrize("kind", [Estimating, Around])
+@pytest.mark.parametrize("kind", [Estimating, Around, Constructed])
 def test_each_setting_has_its_own_estimator_and_the_caller_s_stays_unfitted(kind):
     model, ranks = kind(), [2, 10, 40]
     swept = precision(model, sweep={"rank": ranks}, splits=1)
@@ -85,6 +93,15 @@ def test_a_second_fit_forgets_cached_properties():
     train, model = nl.split_liked(DATA)[0], Lazy().fit(DATA)
     model.recommend()
     assert (model.fit(train).recommend().items == Lazy().fit(train).recommend().items).all()
+
+
+def test_an_init_that_drops_an_argument_cannot_be_swept():
+    class Forgetful(Estimating):
+        def __init__(self, rank=2, seed=0):
+            self.rank, self.svd = rank, TruncatedSVD(rank, random_state=seed)
+
+    with pytest.raises(nl.NichelibError, match=r"Forgetful .* self\.seed = seed"):
+        precision(Forgetful(seed=5), sweep={"rank": [3]})
 
 
 def test_a_fitted_estimator_is_refused():

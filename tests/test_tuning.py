@@ -80,6 +80,8 @@ def test_it_serves_as_a_base(outer):
         nl.method(outer, base=base).fit(train).recommend().items for base in (tuned, Together(0.4))
     )
     assert (found == expected).all()
+    table = nl.experiment(DATA, nl.method(outer, base=tuned), splits=1)
+    assert table["chosen"].tolist() == ["power=0.4"]
 
 
 def test_it_can_tune_a_base_s_parameter_and_take_others():

@@ -21,7 +21,8 @@ class Advice:
 
     Attributes:
         use: the one to use if you want the ceiling: `capped`, unless it loses to the baseline.
-        free: the most precise of all. It is the baseline, unless another is clearly better.
+        free: the most precise of all. But if that is not clearly better than the baseline, and
+            `capped` is no more precise than the baseline, it is the baseline.
         baseline: `popular`, or `trending` if that is more precise.
         better: whether the most precise setting clearly beats the baseline.
         capped: the most precise under the ceiling, if it clearly beats chance. If none meets the
@@ -62,6 +63,10 @@ def advise(found: Findings) -> Advice:
     capped = next(filter(beats_chance, candidates), None)
     if capped in (None, free):
         return Advice(None, free, baseline, better, None, inf)
+    if precision[capped] > precision[free]:
+        free = best  # The baseline cannot be the choice for precision beside a more precise one.
+    if capped == free:
+        return Advice(free, free, baseline, better, free, 0)
     price = break_even(found.runs[free], found.runs[capped])
     use = capped if precision[capped] >= precision[baseline] else None
     return Advice(use, free, baseline, better, capped, price)

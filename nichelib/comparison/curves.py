@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import pairwise
 from math import floor, log10
 from numbers import Integral, Real
@@ -15,7 +15,9 @@ import pandas as pd
 from nichelib._engine.resources import free_memory
 from nichelib.comparison.evidence import Runs
 from nichelib.methods import Method, name_of
-from nichelib.methods.balanced import TargetMissed
+from nichelib.methods.balanced import Balanced, TargetMissed
+from nichelib.methods.base import Wrapper
+from nichelib.methods.discount import Discounted
 from nichelib.methods.registry import settable
 from nichelib.methods.sweep import as_text, sweep
 from nichelib.metrics import METRICS, ceiling
@@ -27,6 +29,7 @@ DISCOUNTS = {"discount", "rank_discount"}  #: a method takes only one of them
 EDGE = 0.002  #: a setting this near to the ceiling is at its edge,
 SAME_PRECISION = 0.003  #: and so is one within this share of the precision just over the edge
 MOST_STEPS = 8  #: the search ends even where a curve jumps across the ceiling
+MOST_EXTENSIONS = 3  #: each doubles the last step of a grid that stops short of the ceiling
 KEPT_CELLS = 100_000_000  #: users × items, over all splits, of which the scores are kept: 400 MB
 LEAST_STEP = 0.15  #: each new value keeps this share of the gap from its neighbours, so gaps shrink
 
@@ -89,9 +92,11 @@ def knob_of(label: str, given: Any, model: Method) -> str | None:
     return None if model.knob in named else model.knob
 
 
-def lists(lists: Lists, train: Ratings, test: Ratings) -> Lists:
-    """As a metric, it keeps the lists themselves."""
-    return lists
+def kept(lists: Lists, train: Ratings, test: Ratings, model: Method) -> Row:
+    """As a metric: the lists themselves, and whether the method doubts its target."""
+    if isinstance(model, Balanced) and model.target_ci is not None:
+        return {"kept": (lists, not model.forecast(lists.n).reached)}
+    return {"kept": (lists, False)}
 
 
 class Curves:
@@ -100,15 +105,17 @@ class Curves:
     Attributes:
         models: for each setting, its method, ready to fit.
         runs: for each setting, its lists and the test set in each split.
+        doubting: the settings that would warn of a missed target.
     """
 
     def __init__(self, folds: Sequence[Fold], n: int, metrics: Sequence[Metric]) -> None:
         self.folds, self.n = folds, n
-        self.metrics = [*METRICS[:-1], ceiling, *metrics, lists]
+        self.metrics = [*METRICS[:-1], ceiling, *metrics, kept]
         self.curves: dict[str, Curve] = {}
         self.models: dict[str, Method] = {}
         self.runs: dict[str, Runs] = {}
         self.rows: dict[str, list[Row]] = {}
+        self.doubting: set[str] = set()
         self.reached: set[float] = set()  # the ceilings whose edge every curve was taken to
         self.reserve = free_memory() / 2
 
@@ -142,8 +149,10 @@ class Curves:
                     self.forget_fits()
                 by_fold.append([row for (row,) in fold.run(new, [self.n], self.metrics)])
         for (spec, model), *rows in zip(new, *by_fold, strict=True):
-            each = list(zip(rows, self.folds, strict=True))
-            self.runs[spec] = [(row.pop("lists"), fold.test) for row, fold in each]
+            lists, doubts = zip(*(row.pop("kept") for row in rows), strict=True)
+            self.runs[spec] = list(zip(lists, (fold.test for fold in self.folds), strict=True))
+            if any(doubts):
+                self.doubting.add(spec)
             self.models[spec], self.rows[spec] = model, rows
 
     def forget_fits(self) -> None:
@@ -179,10 +188,31 @@ class Curves:
 
     def approach(self, curve: Curve, target_ci: float, precision: float = 0) -> None:
         """The same for one curve."""
+        for _ in range(MOST_EXTENSIONS):
+            if not self.extend(curve, target_ci, precision):
+                break
         for _ in range(MOST_STEPS):
             to_beat = max(precision, self.best_precision(target_ci, curve))
             if not self.step_to_edge(curve, target_ci, to_beat):
                 return
+
+    def extend(self, curve: Curve, target_ci: float, precision: float) -> bool:
+        """Go past the end of a grid that stops short of the ceiling, if the knob's range allows."""
+        limits = range_of(curve.model, curve.knob)
+        if limits is None or len(curve.values) < 2:
+            return False
+        specs = [curve.spec(value) for value in curve.values]
+        *others, last = (self.mean(spec, "ceiling") for spec in specs)
+        is_still_falling = target_ci < last < min(others)
+        if not is_still_falling or self.mean(specs[-1], "precision") < precision:
+            return False
+        before, end = curve.values[-2:]
+        value = round(min(max(end + 2 * (end - before), limits[0]), limits[1]), 6)
+        if value == end:
+            return False
+        self.measure(curve.settings([value]))
+        curve.values.append(value)
+        return True
 
     def step_to_edge(self, curve: Curve, target_ci: float, to_beat: float) -> bool:
         """Measure one more value, between two on either side of the ceiling, if one could help."""
@@ -216,6 +246,20 @@ class Curves:
             for fold, row in zip(self.folds, self.rows[curve.spec(value)], strict=True)
         )
         return table.drop_duplicates(["split", "spec"], ignore_index=True)
+
+
+def range_of(model: Method, knob: str | None) -> tuple[float, float] | None:
+    """The values that a knob may take, if its `parameter` gives both ends.
+
+    >>> from nichelib import method
+    >>> range_of(method("iip:discount=1"), "b"), range_of(method("sr"), "k")
+    ((0, 100), None)
+    """
+    for spec in (*fields(model), *fields(Discounted)):
+        if spec.name == knob:
+            limits = spec.metadata.get("range", [np.inf])
+            return limits if np.isfinite(limits).all() else None
+    return range_of(model.method, knob) if isinstance(model, Wrapper) else None
 
 
 def is_whole(curve: Curve) -> bool:

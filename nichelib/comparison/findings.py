@@ -10,6 +10,7 @@ from nichelib.comparison.evidence import Runs, paired, samples
 from nichelib.errors import check_number, listed, unknown
 from nichelib.methods import Method
 from nichelib.metrics import recall_by_popularity
+from nichelib.plots import style
 from nichelib.ratings import Ratings
 from nichelib.studies.significance import holm, means
 from nichelib.trial import Metric, called
@@ -99,7 +100,10 @@ class Findings:
         gaps = [paired(found[of], found[name]) for name in specs.index.drop(of)]
         rows = [(g.difference, g.difference - g.reach, g.difference + g.reach, g.p) for g in gaps]
         table = pd.DataFrame(rows, specs.index.drop(of), ["difference", "low", "high", "p"])
-        return table.assign(p_holm=holm(table["p"]))
+        table["p_holm"] = holm(table["p"])
+        name = style.metric_label(called(metric) if callable(metric) else metric)
+        table.attrs["about"] = f"{name} of {style.label(of)}, less that of each other method."
+        return table
 
     def bands(self, ceiling: float | None = None) -> pd.DataFrame:
         """The rows of `table` × ten bands of popularity, rarest first: the recall in each."""

@@ -1,23 +1,23 @@
 """A comparison's tables as people read them, and as LaTeX for a paper."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 
 from nichelib.comparison.evidence import paired, samples
 from nichelib.comparison.findings import Findings
+from nichelib.errors import NichelibError
 from nichelib.metrics import METRICS
 from nichelib.metrics.summary import merit
 from nichelib.plots import style
-from nichelib.plots.tables import latex, p_values
+from nichelib.plots.tables import escaped, latex, p_values
 from nichelib.studies.significance import LEVEL, holm
 
 HEADINGS = {"spec": "Setting", "within": "Meets ceiling", "p": "p", "p_holm": "p (Holm)"}
 FORMATS = {"Precision": ".4f"}  # On short profiles it is a few thousandths.
-PRINTED = "precision", "ndcg", "ci", "recall_tail"  #: as many as fit across a page
+PRINTED = "precision", "ci", "recall_tail"  #: as many as fit across a page
 BOLD, WORSE = r"\textbf{%s}", r"%s\rlap{$^\dagger$}"  # The mark takes no room, so digits line up.
-NOTES = (
-    r"Over users with a test item. Bold: the best. $^\dagger$: worse than the best",
-    r"(paired over users, Holm-corrected $p < 0.05$).",
-)
+MARKED = r"Bold: the best. $^\dagger$: worse in a paired test (Holm, $p < 0.05$)."
 
 
 def headed(table: pd.DataFrame) -> pd.DataFrame:
@@ -32,15 +32,20 @@ def marks(found: Findings, table: pd.DataFrame) -> pd.DataFrame:
 
     Only the library's metrics are marked. Of any other, it is not known whether more is better.
     """
-    specs = {row: spec for row, spec in table.attrs.get("specs", {}).items() if row in table.index}
-    metrics = [name for name in table if name in (*METRICS, "ceiling")] if specs else []
+    for row in set(table.index) - table.attrs["specs"].keys():
+        raise NichelibError(
+            f"The row {row!r} is not one of the methods. Leave the table's names as they are, and "
+            "give others to latex as names={old: new}."
+        )
+    specs = {row: table.attrs["specs"][row] for row in table.index}
+    metrics = [name for name in table if name in (*METRICS, "ceiling")]
     evidence = {
         row: samples(found.runs[spec], [found.metric(name) for name in metrics])
         for row, spec in specs.items()
     }
     found_marks = pd.DataFrame("%s", table.index, table.columns)
     for name in metrics:
-        merits = merit(name, table.loc[list(specs), name]).dropna()
+        merits = merit(name, table[name]).dropna()
         is_best = merits == merits.max()
         best, others = merits.index[is_best], merits.index[~is_best]
         metric = found.metric(name)
@@ -51,16 +56,28 @@ def marks(found: Findings, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def paper_table(
-    found: Findings, table: pd.DataFrame | None = None, caption: str = "", label: str = ""
+    found: Findings,
+    table: pd.DataFrame | None = None,
+    caption: str = "",
+    label: str = "",
+    names: Mapping[str, str] | None = None,
 ) -> str:
-    """The table as LaTeX, with its `marks` and a note that explains them."""
+    """The table as LaTeX, with its `marks`, and notes that say what it holds."""
     if table is None:
         table = found.table(PRINTED).drop(columns="spec")
         if found.target_ci == 1:
             table = table.drop(columns="within")
-    shown = headed(table)
-    forms = marks(found, table).reset_index(drop=True)
-    if (forms == "%s").all(axis=None):
-        return latex(shown, caption, label=label, formats=FORMATS)
-    forms.columns = shown.columns[-forms.shape[1] :]
-    return latex(shown, caption, label=label, formats=FORMATS, forms=forms, notes=NOTES)
+    names = dict(names or {})
+    shown = headed(table.rename(index=names))
+    headings = dict(zip(table.columns, shown.columns[-table.shape[1] :], strict=True))
+    renamed = {headings[name]: names[name] for name in headings if name in names}
+    formats = {renamed.get(heading, heading): spec for heading, spec in FORMATS.items()}
+
+    notes, forms = [f"Lists of {found.n}, over the users with a test item."], None
+    if "about" in table.attrs:
+        notes.insert(0, escaped(table.attrs["about"]))
+    if "specs" in table.attrs and table.index.name == "method":
+        forms = marks(found, table).rename(columns=headings).rename(columns=renamed)
+        notes.append(MARKED)
+    shown = shown.rename(columns=renamed)
+    return latex(shown, caption, label=label, formats=formats, forms=forms, notes=notes)

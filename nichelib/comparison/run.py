@@ -56,13 +56,20 @@ class Comparison(Findings):
         """Each method's curve, with any two metrics as the axes. `savefig` writes PDF or SVG."""
         return frontier(self.points, x, y)
 
-    def latex(self, table: pd.DataFrame | None = None, caption: str = "", label: str = "") -> str:
+    def latex(
+        self,
+        table: pd.DataFrame | None = None,
+        caption: str = "",
+        label: str = "",
+        names: Mapping[str, str] | None = None,
+    ) -> str:
         """`table()`, or another table such as `tests()`, for a paper that loads booktabs.
 
         In a `table`, each metric's best value is bold. A dagger marks those that are worse in a
         paired test over users, at the 5% level after Holm's correction within the column.
+        `names` gives other names to methods or columns. All text is escaped, the caption too.
         """
-        return paper_table(self, table, caption, label)
+        return paper_table(self, table, caption, label, names)
 
     def report(
         self, folder: str | Path, force: bool = False, command: str | Mapping[str, str] = ""

@@ -5,8 +5,9 @@ from math import inf
 import numpy as np
 
 from nichelib.comparison.advice import Advice, hits_per_list
+from nichelib.comparison.evidence import gap
 from nichelib.comparison.findings import Findings
-from nichelib.methods.balanced import MAX_LOSS, TARGET_CI
+from nichelib.methods.balanced import MAX_LOSS, TARGET_CI, Balanced
 from nichelib.ratings import Ratings
 from nichelib.studies.significance import LEVEL
 
@@ -75,15 +76,32 @@ def choices(found: Findings, advice: Advice) -> list[Choice]:
     return [(capped, f"Worth it? Use {capped}. {has}"), (free, f"Not worth it? {use_free}")]
 
 
+def about_its_target(found: Findings, spec: str) -> list[str]:
+    """What a setting's own `target_ci` means beside the ceiling, and whether it will warn."""
+    model, said = found.models[spec], []
+    if isinstance(model, Balanced) and model.target_ci not in (None, found.target_ci):
+        said.append(f"target_ci={model.target_ci:g} is the aim that did best under the ceiling.")
+    if spec in found.curves.doubting:
+        said.append(
+            "balanced could not confirm that aim on its own validation links, so its command may "
+            "warn. The figures here are measured on the test links."
+        )
+    return said
+
+
 def remarks(found: Findings, advice: Advice) -> list[str]:
     """What else to know of the choice."""
     said = []
     if found.is_raised:
         said.append(
-            f"A ceiling of {TARGET_CI:g} on popularity bias (CI) would cost over {MAX_LOSS:.0%} of "
-            f"the hits, so it was raised to {found.target_ci:g}. To hold a ceiling at any cost, "
-            "give it as --target-ci (target_ci in Python)."
+            f"No setting meets a ceiling of {TARGET_CI:g} on popularity bias (CI) and keeps "
+            f"{1 - MAX_LOSS:.0%} of the hits, so the ceiling was raised to {found.target_ci:g}. To "
+            "hold one at any cost, give it as --target-ci (target_ci in Python)."
         )
+    if advice.capped and advice.free and advice.capped != advice.free:
+        said += about_its_target(found, advice.capped)
+        if not gap(found.runs[advice.free], found.runs[advice.capped], "precision").is_gain():
+            said.append("These ratings show no clear loss of precision from the ceiling.")
     within = found.table(()).query("within")["spec"]
     if advice.use and len(within) > 1 and advice.use in within.to_numpy():
         tests = found.tests(of=within.index[within == advice.use][0]).join(within, how="inner")
@@ -111,7 +129,8 @@ def how_tested(found: Findings) -> str:
     if (future := future_share(fold.train, fold.test)) >= MUCH_FUTURE:
         text += (
             f" The methods could see the future: {future:.0%} of the training links are later than "
-            "the average test link. A cut at one date rules that out: --date-split (nl.split_time)."
+            "the average test link. A cut at one date (--date-split) rules that out, if enough "
+            "users return after it."
         )
     return text
 

@@ -32,6 +32,7 @@ class RankScores(Method):
 
     def learn(self, train: Ratings) -> None:
         self.base = self.use(self.method)
+        self.personal = self.base.personal
         size = train.shape[1]
         places = np.arange(1, size + 1)
         self.by_place = ndtri(1 - places / (size + 1)).astype(np.float32)
@@ -73,15 +74,10 @@ class Discounted(Wrapper):
         return {name: value for name, value in given.items() if value} or {"discount": 0}
 
     def learn(self, train: Ratings) -> None:
-        source = self.use(self.method)
-        self.base = self.use(RankScores(self.method)) if self.rank_discount else source
-        self.personal = source.personal
-        self.tuned = source.chosen() if isinstance(source, Wrapper) else {}
+        self.base = self.use(RankScores(self.method) if self.rank_discount else self.method)
+        self.personal = self.base.personal
         damped = np.maximum(train.popularity + self.damping, 1.0)
         self.factor = (damped ** -(self.discount or self.rank_discount)).astype(np.float32)
-
-    def chosen(self) -> dict[str, Any]:
-        return self.tuned
 
     def width(self) -> int:
         return self.base.width()

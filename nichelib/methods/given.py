@@ -11,6 +11,7 @@ import pandas as pd
 from nichelib.errors import NichelibError
 from nichelib.methods.base import Block, Method
 from nichelib.methods.registry import METHODS
+from nichelib.metrics import hits
 from nichelib.output import FORMULA
 from nichelib.ranker import Lists, Scores, as_candidates
 from nichelib.ratings.formats import blaming, parse
@@ -55,7 +56,8 @@ class GivenLists(Method):
         if (is_unknown := found < 0).any():
             raise NichelibError(
                 f"The lists name the {kind} {self.table[kind][is_unknown].tolist()[0]!r}, and the "
-                f"split has none: its ids look like {ids[:3].tolist()}. {ANOTHER_SPLIT}"
+                f"split has none: its ids look like {ids[:3].tolist()}. {ANOTHER_SPLIT} "
+                "If that id only pads a short list, drop its rows."
             )
         return found
 
@@ -65,7 +67,7 @@ class GivenLists(Method):
         return as_candidates(items, np.broadcast_to(1 / places, items.shape), self.train.shape[1])
 
     def require_enough(self, n: int, test: Ratings, name: str) -> None:
-        """Refuse lists that are all shorter than `n`, and warn of tested users who have none."""
+        """Refuse lists that are all shorter than `n`, and warn of any that look like a mistake."""
         if (longest := self.items.shape[1]) < min(n, self.train.shape[1]):
             raise NichelibError(
                 f"The lists hold at most {longest} items, and would lose to lists of {n} for that "
@@ -75,6 +77,10 @@ class GivenLists(Method):
         if missing := np.sum(is_tested & (self.items[:, 0] < 0)):
             users = f"{missing:,} of the {is_tested.sum():,} users with a test link"
             warnings.warn(f"{name} has no list for {users}. They get no hit.", stacklevel=2)
+        everyone = np.arange(len(self.items))
+        if not hits(Lists(self.train, everyone, self.items, self.items, n), test).any():
+            reason = "Were its lists made from all of the ratings, with the test links as seen?"
+            warnings.warn(f"{name} has no hit at all. {reason}", stacklevel=2)
 
 
 def are_lists(given: Any) -> bool:
@@ -112,7 +118,8 @@ def with_roles(table: pd.DataFrame) -> pd.DataFrame:
     if not ({"user", "item"} < columns.keys() and len(table)):
         raise NichelibError(
             "Lists need a header with the columns user, item, and rank or score, and at least one "
-            f"row. These have {len(table):,} rows under {names[:6]}."
+            f"row. These have {len(table):,} rows under {names[:6]}. If a file has no header, "
+            "read it with pandas and name its columns."
         )
     return pd.DataFrame(columns).reset_index(drop=True)
 

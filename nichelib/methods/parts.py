@@ -10,7 +10,7 @@ from collections.abc import Hashable, Iterable
 from copy import copy, deepcopy
 from dataclasses import MISSING, dataclass, field, fields
 from functools import cached_property
-from inspect import isroutine
+from inspect import isroutine, signature
 from math import inf
 from numbers import Number
 from pathlib import PurePath
@@ -134,6 +134,26 @@ def unfitted(part: P) -> P:
                     "what it learnt. Give a new one that has not been fitted."
                 )
     return twin
+
+
+def set_parameters(part: Part, changes: dict[str, Any]) -> None:
+    """Change some parameters, and build again whatever the class builds from them."""
+    for name, value in changes.items():
+        setattr(part, name, value)
+    arguments = signature(type(part)).parameters.values()
+    names = [each.name for each in arguments if each.kind is not each.VAR_POSITIONAL]
+    if any(each.kind is each.VAR_KEYWORD for each in arguments):
+        names = [*names[:-1], *parameters(part)]
+    if not changes.keys() & {*names}:
+        part.__post_init__()
+        return
+    for name in names:
+        if not hasattr(part, name):
+            raise NichelibError(
+                f"{type(part).__name__} cannot be built with other parameters: its __init__ must "
+                f"keep each argument, as in self.{name} = {name}."
+            )
+    type(part).__init__(part, **{name: getattr(part, name) for name in names})
 
 
 def fresh(part: P) -> P:

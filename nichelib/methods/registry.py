@@ -23,7 +23,7 @@ from nichelib.methods import (
 )
 from nichelib.methods.base import Method, Wrapper
 from nichelib.methods.discount import DISCOUNT_PARAMETERS
-from nichelib.methods.parts import parameters, unfitted
+from nichelib.methods.parts import parameters, set_parameters, unfitted
 
 METHODS: dict[str, type[Method]] = {
     "sr": sr.SR,
@@ -110,12 +110,10 @@ def method(spec: str | Method, **given: Any) -> Method:
         )
     given = with_inner_methods(model, given)
     own = {key: given.pop(key) for key in parameters(model) if key in given}
-    for key, value in own.items():
-        setattr(model, key, value)
+    if own:
+        set_parameters(model, own)
     for key in given.keys() - {*DISCOUNT_PARAMETERS}:
         raise unknown(f"parameter of {name_of(model).partition(':')[0]}", key, settable(model))
-    if own:
-        model.__post_init__()
     return discount.Discounted(model, **given) if given else model
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from nichelib.errors import NichelibError, listed
 from nichelib.methods.base import Method
-from nichelib.methods.registry import method, spelt
+from nichelib.methods.registry import method, name_of
 
 Setting = dict[str, Any]  #: a value for each of some parameters
 
@@ -28,7 +28,13 @@ def sweep(model: str | Method, grid: Mapping[str, Any]) -> list[tuple[Setting, M
 def as_text(setting: Setting) -> str:
     """A setting as it stands in a method's name.
 
-    >>> as_text({"l2": 50.0, "base": method("sr")})
-    'l2=50,base=sr'
+    >>> as_text({"l2": 50.0, "base": method("sr:k=5"), "layers": (8, 4)})
+    'l2=50,base=sr:k=5,layers=(8, 4)'
     """
-    return ",".join(f"{name}={spelt(value)[0]}" for name, value in setting.items())
+
+    def text(value: Any) -> str:
+        if isinstance(value, Method):
+            return name_of(value)
+        return getattr(value, "__name__", None) or str(value).removesuffix(".0")
+
+    return ",".join(f"{name}={text(value)}" for name, value in setting.items())

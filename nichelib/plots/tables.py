@@ -96,16 +96,16 @@ def latex(
     """
     cells = formatted(flat(frame), formats)
     sides = "".join("r" if is_numeric(column) else "l" for _, column in cells.items())
-    cells = cells.map(_escaped).rename(columns=_escaped).rename_axis(columns=_escaped)
+    cells = cells.map(escaped).rename(columns=escaped).rename_axis(columns=escaped)
     for name, column in () if forms is None else forms.items():
-        heading = _escaped(name)
+        heading = escaped(name)
         cells[heading] = [form % cell for form, cell in zip(column, cells[heading], strict=True)]
     text = cells.to_latex(
         index=False,
         escape=False,
         column_format=sides,
         multicolumn_format="c",
-        caption=_escaped(caption) or None,
+        caption=escaped(caption) or None,
         label=label or None,
     )
     under = "".join(
@@ -153,5 +153,6 @@ def _text(value: Any, spec: str) -> Any:
     return format(value, spec).replace("-", "−") if pd.api.types.is_float(value) else str(value)
 
 
-def _escaped(text: object) -> str:
+def escaped(text: object) -> str:
+    """Text that LaTeX prints as it stands."""
     return "" if text is None else str(text).translate(_TEX)

@@ -27,10 +27,6 @@ N = 20  # the length of a list
 CEILING = 0.25  # the popularity bias that you accept: 0 is none, 1 is any
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
-import nichelib as nl
-from nichebook import notebook as nb
-from nichelib.comparison.paper import headed
-
 # %% [markdown]
 # ## Write the model
 #
@@ -41,9 +37,12 @@ from nichelib.comparison.paper import headed
 # strongest singular vectors $V$, and projects a user's row $a_u$ onto them:
 #
 # $$ \text{scores}_u = a_u V V^\top $$
-
 # %%
 from scipy.sparse.linalg import svds
+
+import nichelib as nl
+from nichebook import notebook as nb
+from nichelib.comparison.paper import headed
 
 
 class LowRank(nl.Method):
@@ -107,8 +106,8 @@ nb.show(
 # ## Bring in another tool's lists
 #
 # Give the other tool your training set, as `train.to_frame().to_csv(...)` writes it. Take back its
-# *run file*: a row for each user and listed item, with a rank or a score. Here scikit-learn's NMF
-# plays that tool. In a paper, tune it too.
+# *run file*: a row for each user and listed item, under the header `user,item,score` or
+# `user,item,rank`. Here scikit-learn's NMF plays that tool. In a paper, tune it too.
 
 # %%
 from pathlib import Path
@@ -173,7 +172,8 @@ nb.show(
 #
 # One row for each method can mislead, because nearly any method can trade precision for less bias.
 # So by default `nl.compare` gives each method a curve, by a rising *discount* on popular items. For
-# your own class it discounts the ranks, so the scale of your scores does not matter.
+# your own class it discounts the ranks, so the scale of your scores does not matter. That can
+# cost it [up to about a tenth](../../book/reference/methods.md#your-own-class) of its precision.
 #
 # [`balanced`](balanced.ipynb) is another way to lower the bias, and takes any model as its base.
 
@@ -199,9 +199,9 @@ nb.show(
 # `figure.savefig("curves.pdf")` writes the figure for a paper. SVG works too.
 #
 # A low CI does not meet the ceiling alone: the rarest items must get their share of the hits too.
-# Each curve is taken to the very edge of [that rule](../../book/reference/commands.md#how-it-decides),
-# so no method loses for its grid. That edge is found on the test links, for all methods alike. Say
-# so if you print this table.
+# Each curve is taken to the very edge of
+# [that rule](../../book/reference/metrics.md#meeting-a-ceiling), so no method loses for its grid.
+# That edge is found on the test links, for all methods alike. Say so if you print this table.
 #
 # ## Make the table
 #
