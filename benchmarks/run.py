@@ -7,6 +7,7 @@ import als
 import gowalla
 import growth
 import interfaces
+import released
 import scale
 import sweeps
 import versus
@@ -17,6 +18,7 @@ PARTS = {
     "peers": versus.run,
     "sweeps": sweeps.run,
     "interfaces": interfaces.run,
+    "released": released.run,
     "growth": growth.run,
     "scale": scale.run,
     "gowalla": gowalla.run,

@@ -20,7 +20,7 @@ from nichelib.methods.sweep import sweep as sweep_of
 from nichelib.metrics.summary import METRICS, check_names
 from nichelib.ratings import Ratings, load
 from nichelib.ratings.ids import locate
-from nichelib.splits import split_given, split_last, split_liked, split_time
+from nichelib.splits import SPLITS, split_given, split_last, split_liked, split_time
 from nichelib.trial import Row, Trial, called, joined, takes
 
 Split = Callable[..., tuple[Ratings, Ratings]] | tuple[Any, Any]  #: a function, or the two sets
@@ -82,6 +82,10 @@ def experiment(
     # own code stays in this process, with the random state and the resources that it counts on.
     is_middling = 50_000 < ratings.n_links < 5_000_000 and ratings.shape[1] < 10_000
     results = run(trial, ratings, seeds, entrants, parallel=is_middling and arguments is not None)
+    is_own_split = getattr(trial.split, "func", trial.split) not in SPLITS.values()
+    if is_own_split and len(seeds) > 1 and len({repr(found) for found in results}) == 1:
+        question = f"Does the split {called(trial.split)} use its seed?"
+        warnings.warn(f"All {len(seeds)} splits gave the same results. {question}", stacklevel=2)
     table = pd.DataFrame(
         joined({"split": seed} | cells | ({"n": length} if isinstance(n, Iterable) else {}), row)
         for seed, found in zip(seeds, results, strict=True)
@@ -236,9 +240,11 @@ def seeds_for(split: Any, splits: int | Iterable[int] | None, usual: int) -> lis
     seeds = seeds_of(splits)
     if len(seeds) > 1 and not can_vary:
         raise NichelibError(
-            f"The split {called(split)} has no parameter called seed that could vary it, so all "
-            "splits would be the same. Ask for splits=1."
+            f"The split {called(split)} has no parameter called seed, or a fixed or idle one, so "
+            "all splits would be the same. Ask for one split."
         )
+    if "seed" in bound and isinstance(splits, Iterable) and seeds != [bound["seed"]]:
+        raise NichelibError(f"The split has the seed {bound['seed']} already. Leave out splits.")
     return [bound["seed"]] if "seed" in bound else seeds
 
 

@@ -60,7 +60,10 @@ class Tuned(Wrapper):
         rest, validation = split_validation(train)
         rows = drawn_rows(rest, validation, MOST_USERS, seed=0)
         if not len(rows):
-            raise NichelibError(f"{train.name} is too small to tune on: it has no validation link.")
+            raise NichelibError(
+                f"{train.name} gives no validation link to tune on: it is too small, or its "
+                "training links all have one date."
+            )
 
         fold = Fold(rest, validation, rows, where="the validation links")
         named = list(zip(map(as_text, settings), models, strict=True))
@@ -71,7 +74,7 @@ class Tuned(Wrapper):
         if scores.isna().all():
             raise NichelibError(f"No setting has a value of {metric} on the validation links.")
 
-        winner = int(merit(metric, scores).argmax())  # Of equal scores, the first.
+        winner = int(merit(self.scoring, scores).argmax())  # Of equal scores, the first.
         self.best = settings[winner]
         self.trials = pd.concat([pd.DataFrame(settings), scores.rename(metric)], axis=1)
         self.base = fitted(models[winner], train, self._shared)

@@ -141,6 +141,41 @@ def test_the_advice_says_when_balanced_doubts_its_own_target():
     assert "its command may warn" in str(found)
 
 
+def test_a_model_does_not_beat_itself_for_being_one_s_own():
+    class Same(nl.Method):
+        def learn(self, train):
+            self.ease = self.use(nl.method("ease"))
+
+        def scores(self, block):
+            return block.of(self.ease)
+
+    found = compare("sample", [Same(), "ease"], target_ci=0.25, splits=1)
+    assert found.tests(of="Same").loc["ease", "difference"] == 0
+
+
+def test_a_raised_ceiling_is_not_said_to_cost_nothing():
+    said = str(compare("sample", "ease", splits=1, curves=False))
+    assert "raised to" in said and "costs nothing" not in said
+
+
+def test_a_metric_cannot_take_the_name_of_a_column():
+    with pytest.raises(nl.NichelibError, match="columns would be called 'value'"):
+        compare("sample", "pr", splits=1, metrics=[lambda *_: {"value": 1}])
+
+
+def test_a_bias_that_is_as_large_the_other_way_is_not_marked_as_worse():
+    found = compare("sample", ["ease:discount=0.65", "ease:discount=0.75"], splits=1, target_ci=1)
+    table = found.table("ci").drop("popular")
+    assert table["ci"].prod() < 0 and found.tests("ci")["p_holm"].max() < 0.05
+    assert r"\rlap" not in found.latex(table)
+
+
+def test_the_share_after_one_date_is_the_true_one():
+    data = nl.load("sample")
+    two_days = replace(data, times=np.random.default_rng(0).integers(2, size=data.n_links))
+    assert "the latest 50% of all links" in str(compare(two_days, "pr", splits=3))
+
+
 def test_a_curve_does_not_depend_on_the_scale_of_the_scores():
     class Scaled(Together):
         knob, grid = nl.Method.knob, nl.Method.grid
@@ -212,7 +247,7 @@ def test_any_metric_can_be_tested(found, metric):
     row = found.tests(metric, of="Together").loc["popular"]
     assert row["difference"] == pytest.approx(means["Together"] - means["popular"])
     assert row["low"] < row["difference"] < row["high"]
-    assert row["p"] <= row["p_holm"] <= (0.001 if metric in ("ci", "coverage") else 1)
+    assert (row["p"] < 0.05) == (row["low"] * row["high"] > 0) == (metric in ("ci", "coverage"))
 
 
 def test_an_unknown_name_is_refused(found):
@@ -323,10 +358,11 @@ def test_a_split_of_one_s_own_is_called_so_and_keeps_trending(split):
 
 
 @pytest.mark.filterwarnings("ignore::nichelib.methods.balanced.TargetMissed")
+@pytest.mark.parametrize("fraction", [0.1, 0.17, 0.3])
 @pytest.mark.parametrize("split", [nl.split_liked, nl.split_time])
 @pytest.mark.parametrize("name", ["balanced:target_ci=0.3", "blend:discount=0"])
-def test_a_setting_s_name_makes_the_model_that_was_tested(name, split):
-    found = compare(dated(returning=True), [name], split=split, fraction=0.1, splits=1)
+def test_a_setting_s_name_makes_the_model_that_was_tested(name, split, fraction):
+    found = compare(dated(returning=True), [name], split=split, fraction=fraction, splits=1)
     spec = found.table()["spec"][name]
     tested = found.runs[spec][0][0]
     as_from_a_file = replace(tested.train, cut=None)

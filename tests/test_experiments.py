@@ -116,6 +116,8 @@ def test_a_split_that_no_seed_varies_is_made_once():
     dated = replace(DATA, times=np.random.default_rng(0).random(DATA.n_links))
     for split in (nl.split_time, nl.split_last, partial(nl.split_time, fraction=0.3)):
         assert len(nl.experiment(dated, "popular", split=split)) == 1
+    with pytest.warns(UserWarning, match="All 10 splits gave the same results"):
+        nl.experiment(dated, "popular", split=lambda data, seed: nl.split_time(data, seed=seed))
     bound = nl.experiment(DATA, "sr", split=partial(nl.split_liked, seed=42))
     assert bound.equals(nl.experiment(DATA, "sr", splits=[42]))
 

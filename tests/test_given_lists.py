@@ -100,6 +100,11 @@ def test_a_split_of_other_ratings_is_refused():
         nl.experiment(DATA.core(20), "popular", split=SPLIT)
 
 
+def test_mostly_short_lists_are_named():
+    with pytest.warns(UserWarning, match="Most lists of theirs are shorter than 20"):
+        run(FRAME[(FRAME["rank"] <= 5) | (FRAME["user"] == "1")])
+
+
 def test_tested_users_with_no_list_are_counted():
     with pytest.warns(UserWarning, match="theirs has no list for 1 of the"):
         run(FRAME[FRAME["user"] != "1"])

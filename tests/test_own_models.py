@@ -51,6 +51,12 @@ class Constructed(Estimating):
         self.svd.fit(train.links)
 
 
+class InTheClass(nl.Method):
+    rank: int = 2
+    svd = TruncatedSVD(random_state=0)
+    learn, scores = Estimating.learn, Estimating.scores
+
+
 class Lazy(nl.Method):
     @cached_property
     def together(self):
@@ -67,19 +73,24 @@ class LazyByHand(nl.Method):
         return block.links @ self.together
 
 
-@pytest.mark.parametrize("kind", [Estimating, Around, Constructed])
+@pytest.mark.parametrize("kind", [Estimating, Around, Constructed, InTheClass])
 def test_each_setting_has_its_own_estimator_and_the_caller_s_stays_unfitted(kind):
     model, ranks = kind(), [2, 10, 40]
     swept = precision(model, sweep={"rank": ranks}, splits=1)
     assert swept == [precision(kind(rank), splits=1)[0] for rank in ranks]
     assert len(set(swept)) == 3
+    train, test = nl.split_liked(DATA)
+    copies = [nl.method(model, rank=rank).fit(train) for rank in ranks]
+    assert swept == [nl.evaluate(each.recommend(), train, test)["precision"] for each in copies]
     assert not hasattr(getattr(model, "inner", model).svd, "components_")
 
 
 @pytest.mark.parametrize("kind", [Lazy, LazyByHand])
-@pytest.mark.parametrize("wrapped", ["", "discount", "base"])
+@pytest.mark.parametrize("wrapped", ["", "discount", "base", "own"])
 def test_an_object_that_has_seen_all_the_data_is_refitted_from_its_parameters(kind, wrapped):
     def wrap(model):
+        if wrapped == "own":
+            return Around(inner=model)
         if wrapped == "base":
             return nl.method("xquad", base=model)
         return nl.method(model, discount=0.2) if wrapped else model
@@ -151,7 +162,7 @@ def test_a_model_that_cannot_be_copied_or_sent_is_named():
     class Sharing(Lazy):
         lock = threading.Lock()
 
-    with pytest.raises(nl.NichelibError, match=r"Mine failed .* Holding cannot be copied"):
+    with pytest.raises(nl.NichelibError, match="Holding cannot be copied"):
         precision(Holding())
     sent = pytest.raises(nl.NichelibError, match="Mine cannot be sent to a worker")
     with sent, joblib.parallel_config("loky", n_jobs=2):

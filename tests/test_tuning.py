@@ -58,10 +58,10 @@ def test_the_test_set_cannot_change_its_choice():
 
 
 def test_every_combination_is_tried_and_a_function_can_score():
-    def rarest(lists, train, test):
+    def arp(lists, train, test):
         return -nl.evaluate(lists, train, test, "arp")["arp"]
 
-    model = nl.tuned("ease", l2=[10, 500], discount=[0, 1], scoring=rarest).fit(DATA)
+    model = nl.tuned("ease", l2=[10, 500], discount=[0, 1], scoring=arp).fit(DATA)
     assert model.trials[["l2", "discount"]].values.tolist() == [
         [10, 0],
         [10, 1],
@@ -118,7 +118,10 @@ def test_a_tuned_knob_leaves_the_curve_to_a_discount():
         (lambda: nl.tuned("ease", l2=[5, -1]), "l2 must be"),
         (lambda: nl.tuned("ease", l2=L2, scoring="ndgc"), "Unknown metric"),
         (lambda: nl.method(nl.tuned("ease", l2=L2), l2=5), "l2 is tuned"),
-        (lambda: nl.tuned("ease", l2=L2).fit(nl.Ratings.from_links([1], [1])), "too small to tune"),
+        (
+            lambda: nl.tuned("ease", l2=L2).fit(nl.Ratings.from_links([1], [1])),
+            "no validation link",
+        ),
     ],
 )
 def test_bad_input_is_named(call, message):

@@ -23,9 +23,10 @@ from nichelib.methods.sweep import as_text, sweep
 from nichelib.metrics import METRICS, ceiling
 from nichelib.ranker import Lists
 from nichelib.ratings import Ratings
-from nichelib.trial import Fold, Metric, Row
+from nichelib.trial import Fold, Metric, Row, joined
 
 DISCOUNTS = {"discount", "rank_discount"}  #: a method takes only one of them
+OWN_COLUMNS = "split", "method", "spec", "value", "within"  #: those of the tables, before metrics
 EDGE = 0.002  #: a setting this near to the ceiling is at its edge,
 SAME_PRECISION = 0.003  #: and so is one within this share of the precision just over the edge
 MOST_STEPS = 8  #: the search ends even where a curve jumps across the ceiling
@@ -151,6 +152,7 @@ class Curves:
         for (spec, model), *rows in zip(new, *by_fold, strict=True):
             lists, doubts = zip(*(row.pop("kept") for row in rows), strict=True)
             self.runs[spec] = list(zip(lists, (fold.test for fold in self.folds), strict=True))
+            joined(dict.fromkeys(OWN_COLUMNS), rows[0])  # No metric may take one of their names.
             if any(doubts):
                 self.doubting.add(spec)
             self.models[spec], self.rows[spec] = model, rows

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from nichelib.comparison.curves import Curves
@@ -78,8 +79,8 @@ class Findings:
         self.curves.forget_fits()
         rows = means(self.points)
         rows["within"] = [self.curves.meets(spec, ceiling) for spec in rows["spec"]]
-        rows["bias"] = rows["ceiling"].mask(rows["within"], -1)
-        return rows.sort_values(["bias", "precision"], ascending=[True, False], kind="stable")
+        bias = rows["ceiling"].mask(rows["within"], -1)
+        return rows.iloc[np.lexsort([-rows["precision"], bias])]
 
     def metric(self, name: Metric) -> Metric:
         """A metric that was given as a function, by its name. Any other stays as it is."""

@@ -48,8 +48,10 @@ def marks(found: Findings, table: pd.DataFrame) -> pd.DataFrame:
         merits = merit(name, table[name]).dropna()
         is_best = merits == merits.max()
         best, others = merits.index[is_best], merits.index[~is_best]
-        metric = found.metric(name)
-        p = [paired(evidence[best[0]][metric], evidence[row][metric]).p for row in others]
+        sample = {row: evidence[row][found.metric(name)] for row in specs}
+        if name == "ci":  # The best is the nearest to 0, on either side.
+            sample = {row: abs(values) for row, values in sample.items()}
+        p = [paired(sample[best[0]], sample[row]).p for row in others]
         found_marks.loc[best, name] = BOLD
         found_marks.loc[others[holm(p) < LEVEL], name] = WORSE
     return found_marks

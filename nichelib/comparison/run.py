@@ -1,6 +1,7 @@
 """`compare`: methods along their curves on someone's own ratings, and which one to use."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -20,10 +21,11 @@ from nichelib.experiments import Split, as_method, labelled, plan, seeds_for
 from nichelib.methods import METHODS, Method, method, name_of
 from nichelib.methods.balanced import MAX_LOSS, TARGET_CI
 from nichelib.methods.registry import settable
+from nichelib.methods.validation import split_of
 from nichelib.plots.frontier import frontier
 from nichelib.progress import progress
 from nichelib.ratings import Ratings, load
-from nichelib.splits import IN_TIME, SPLITS, split_last, split_liked, split_time, usual_cut
+from nichelib.splits import IN_TIME, SPLITS, split_last, split_liked, split_time
 from nichelib.trial import Fold, Metric, Trial
 from nichelib.tuning import Tuned
 
@@ -122,7 +124,8 @@ def compare(
             `split_time`, or `split_last` if too few users return. Test links to items that have no
             training link are dropped.
         fraction: the share of the links that is held out.
-        splits: how many, or which seeds. By default 3, or 1 for a cut in time.
+        splits: how many, or which seeds. By default 3, or 1 for a cut in time. At one date,
+            there is only one.
         metrics: more metrics for the table of points: functions that give a number.
         curves: if false, each method is one point, so nothing is chosen on the test links.
 
@@ -135,18 +138,21 @@ def compare(
     check_number("n", n, 1, whole=True)
     data = load(data)
     chose_split = split is None
-    split = usual_split(data, fraction) if split is None else split
+    if split is None:
+        split = usual_split(data, fraction)
+        splits = (
+            None if getattr(split, "func", None) is split_time else splits
+        )  # There is only one.
     users = int(np.clip(CELLS // data.shape[1], *USERS))
     trial = plan(split, fraction, n, metrics, users)
     folds = [fold_of(trial, data, seed) for seed in seeds_for(trial.split, splits, usual=3)]
 
     measured = Curves(folds, n, trial.metrics)
     entrants, left_out = entrants_of(methods, folds[0].train)
-    for label, (given, model) in progress(entrants.items(), "Methods"):
-        fixed = validated_as(model, folds[0].train, data)
-        knob = knob_of(label, given, model) if curves else None
-        values = grid_of(model, target_ci) if knob else [np.nan]
-        curve = Curve(with_setting(label, fixed), method(model, **fixed), knob, values)
+    planned = curves_of(entrants, target_ci, has_curves=curves)
+    for label, curve in progress(planned.items(), "Methods"):
+        fixed = validated_as(curve.model, folds[0].train, data)
+        curve = replace(curve, name=with_setting(label, fixed), model=method(curve.model, **fixed))
         try:
             measured.add(label, curve, TARGET_CI if target_ci is None else target_ci)
         except TooLarge as error:
@@ -158,7 +164,7 @@ def compare(
     measured.take_to_edge(ceiling)
     measured.forget_fits()
     is_raised = target_ci is None and ceiling > TARGET_CI
-    held_out = described(trial, folds[0].train)
+    held_out = described(trial, data, folds[0].train)
     if chose_split and trial.split is split_last:
         held_out += ", as too few users return after one date"
     return Comparison(data, n, ceiling, is_raised, held_out, left_out, measured)
@@ -215,6 +221,25 @@ def entrants_of(methods: Any, train: Ratings) -> tuple[Entrants, dict[str, str]]
     return entrants, left_out
 
 
+def curves_of(entrants: Entrants, target_ci: float | None, has_curves: bool) -> dict[str, Curve]:
+    """Each entrant's curve. If one must be discounted by rank, all that are discounted are.
+
+    The two discounts give different curves, so otherwise a model could beat itself.
+    """
+    knobs = {
+        label: knob_of(label, *each) if has_curves else None for label, each in entrants.items()
+    }
+    by_rank, curves = "rank_discount" in knobs.values(), {}
+    for label, (_, model) in entrants.items():
+        if knobs[label] is None:
+            curves[label] = Curve(label, model, None, [np.nan])
+        elif by_rank and knobs[label] == "discount":
+            curves[label] = Curve(label, model, "rank_discount", list(Method.grid))
+        else:
+            curves[label] = Curve(label, model, knobs[label], grid_of(model, target_ci))
+    return curves
+
+
 def grid_of(model: Method, target_ci: float | None) -> list[Any]:
     """The values of a method's knob. One that aims at a ceiling also gets the one asked for."""
     if not len(model.grid):
@@ -229,12 +254,11 @@ def validated_as(model: Method, train: Ratings, data: Ratings) -> dict[str, str]
 
     With it in their names, the advised settings make the very models that were tested.
     """
-    kind = usual_cut(train).kind
-    if kind == usual_cut(data).kind:
+    if split_of(train) == split_of(data):
         return {}
     for name, value in settable(model).items():
         if name.rpartition(".")[2] == "split" and isinstance(value, str) and value == "auto":
-            return {name: kind}
+            return {name: split_of(train)}
     return {}
 
 
@@ -250,9 +274,12 @@ def affordable_ceiling(curves: Curves) -> float:
         ceiling = round(ceiling + CEILING_STEP, 2)
 
 
-def described(trial: Trial, train: Ratings) -> str:
+def described(trial: Trial, data: Ratings, train: Ratings) -> str:
     """What was held out, in words."""
     function = getattr(trial.split, "func", trial.split)
     if train.cut is None or function not in SPLITS.values():
         return "your own split"
-    return HELD_OUT[train.cut.kind].format(train.cut.fraction)
+    kind, fraction = train.cut
+    if kind == "time":  # Links of one date stay together, so the share may be far from that asked.
+        fraction = 1 - train.n_links / data.n_links
+    return HELD_OUT[kind].format(fraction)

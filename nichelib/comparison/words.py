@@ -34,6 +34,10 @@ def answer(found: Findings, advice: Advice) -> str:
             f"I cannot tell: {top['spec']} is the most precise setting that meets the ceiling, "
             f"with {figures(found, top['spec'])}, but it does not clearly beat chance."
         )
+    if advice.capped == advice.free and found.is_raised:
+        return (
+            f"Not for {MAX_LOSS:.0%} of the hits: no setting tried lowers the bias at that price."
+        )
     if advice.capped == advice.free:
         return "The ceiling costs nothing: the best choice for precision already meets it."
     if advice.break_even == inf:
@@ -94,7 +98,7 @@ def remarks(found: Findings, advice: Advice) -> list[str]:
     said = []
     if found.is_raised:
         said.append(
-            f"No setting meets a ceiling of {TARGET_CI:g} on popularity bias (CI) and keeps "
+            f"No setting tried meets a ceiling of {TARGET_CI:g} on popularity bias (CI) and keeps "
             f"{1 - MAX_LOSS:.0%} of the hits, so the ceiling was raised to {found.target_ci:g}. To "
             "hold one at any cost, give it as --target-ci (target_ci in Python)."
         )

@@ -77,6 +77,8 @@ class GivenLists(Method):
         if missing := np.sum(is_tested & (self.items[:, 0] < 0)):
             users = f"{missing:,} of the {is_tested.sum():,} users with a test link"
             warnings.warn(f"{name} has no list for {users}. They get no hit.", stacklevel=2)
+        if 2 * np.sum(is_tested & (self.items[:, n - 1 : n] < 0).any(axis=1)) > is_tested.sum():
+            warnings.warn(f"Most lists of {name} are shorter than {n}.", stacklevel=2)
         everyone = np.arange(len(self.items))
         if not hits(Lists(self.train, everyone, self.items, self.items, n), test).any():
             reason = "Were its lists made from all of the ratings, with the test links as seen?"

@@ -133,6 +133,9 @@ def unfitted(part: P) -> P:
                     f"This {type(part).__name__} has been fitted, and its {name} may still hold "
                     "what it learnt. Give a new one that has not been fitted."
                 )
+    for name, value in vars(twin).items():
+        if isinstance(value, Part):
+            vars(twin)[name] = unfitted(value)
     return twin
 
 
@@ -161,6 +164,10 @@ def fresh(part: P) -> P:
     twin = unfitted(part)
     if type(part).__module__.startswith("nichelib."):
         return twin  # The library's own parts never change what they are given.
+    for name in set(dir(type(part))) - vars(twin).keys():
+        held = getattr(type(part), name, None)
+        if hasattr(held, "fit") and not isinstance(held, type):  # an estimator kept in the class
+            vars(twin)[name] = held
     try:
         return deepcopy(twin)
     except Exception as error:

@@ -23,7 +23,7 @@ from nichelib.methods import (
 )
 from nichelib.methods.base import Method, Wrapper
 from nichelib.methods.discount import DISCOUNT_PARAMETERS
-from nichelib.methods.parts import parameters, set_parameters, unfitted
+from nichelib.methods.parts import fresh, parameters, set_parameters, unfitted
 
 METHODS: dict[str, type[Method]] = {
     "sr": sr.SR,
@@ -97,7 +97,9 @@ def method(spec: str | Method, **given: Any) -> Method:
     if isinstance(spec, discount.Discounted):
         return method(spec.method, **spec.settings() | given)
     if isinstance(spec, Method):
-        model = unfitted(spec)
+        # A discount leaves the fitting to `Discounted`, so that a sweep of it can share one fit.
+        is_only_wrapped = given and given.keys() <= {*DISCOUNT_PARAMETERS} - {*parameters(spec)}
+        model = unfitted(spec) if is_only_wrapped else fresh(spec)
     elif isinstance(spec, str):
         name, settings = parse(spec)
         if name not in METHODS:

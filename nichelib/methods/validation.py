@@ -4,8 +4,9 @@ from dataclasses import field, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from nichelib.errors import unknown
+from nichelib.errors import check_number, unknown
 from nichelib.methods.parts import Part
 from nichelib.ratings import Ratings
 from nichelib.ratings.matrix import Cut
@@ -14,21 +15,42 @@ from nichelib.splits import SPLITS, VALIDATION_FRACTIONS, split_validation, usua
 
 def split_parameter() -> Any:
     """The parameter `split` of a method that validates itself."""
-    about = "how to validate: liked, links, last, time, or auto (as data was cut)"
+    about = "how to validate: auto (as data was cut), liked, links, last or time; or like time@0.2"
     return field(default="auto", metadata={"about": about})
 
 
 def check_split(split: str) -> None:
-    """Refuse a `split` that names no kind of cut."""
-    if split not in ("auto", *SPLITS):
+    """Refuse a `split` that names no cut."""
+    if split != "auto":
+        cut_of(split)
+
+
+def cut_of(split: str) -> Cut:
+    """The cut that a `split` names: a kind, and after any @, the share to hold out.
+
+    >>> cut_of("time"), cut_of("last@0.2")
+    (Cut(kind='time', fraction=0.1), Cut(kind='last', fraction=0.2))
+    """
+    kind, _, share = str(split).partition("@")
+    if kind not in SPLITS:
         raise unknown("split", split, ("auto", *SPLITS))
+    fraction = float(pd.to_numeric(share or VALIDATION_FRACTIONS[0], errors="coerce"))
+    check_number(f"The share in split={split}", fraction, *VALIDATION_FRACTIONS)
+    return Cut(kind, fraction)
+
+
+def split_of(train: Ratings) -> str:
+    """The `split` that says how validation links are cut from these ratings."""
+    kind, fraction = usual_cut(train)
+    fraction = float(np.clip(fraction, *VALIDATION_FRACTIONS))
+    return kind if fraction == VALIDATION_FRACTIONS[0] else f"{kind}@{fraction:.6g}"
 
 
 def as_cut(train: Ratings, split: str) -> Ratings:
     """The training set, marked so that validation links are cut from it as `split` says."""
-    if split in ("auto", usual_cut(train).kind):
+    if split in ("auto", usual_cut(train).kind, split_of(train)):
         return train
-    return replace(train, cut=Cut(split, VALIDATION_FRACTIONS[0]))
+    return replace(train, cut=cut_of(split))
 
 
 class Validation(Part):

@@ -171,9 +171,8 @@ nb.show(
 # ## Draw the curves
 #
 # One row for each method can mislead, because nearly any method can trade precision for less bias.
-# So by default `nl.compare` gives each method a curve, by a rising *discount* on popular items. For
-# your own class it discounts the ranks, so the scale of your scores does not matter. That can
-# cost it [up to about a tenth](../../book/reference/methods.md#your-own-class) of its precision.
+# So by default `nl.compare` gives each method a curve, by a rising *discount* on popular items.
+# Beside your own class it discounts every method's *ranks*, so no scale of scores has an advantage.
 #
 # [`balanced`](balanced.ipynb) is another way to lower the bias, and takes any model as its base.
 
@@ -206,13 +205,17 @@ nb.show(
 # ## Make the table
 #
 # The best value of each metric is bold, and a dagger marks those that are significantly worse. The
-# LaTeX needs only the `booktabs` package. `found.latex(tests)` gives the tests instead.
+# LaTeX needs only the `booktabs` package. `names={"ndcg": "nDCG@20"}` renames a column or a row,
+# and `found.latex(tests)` gives the tests instead.
 
 # %%
 table = found.table(["ndcg", "precision", "ci", "coverage"]).drop(columns=["within", "spec"])
 print(found.latex(table, "Results on the ten-core.", label="tab:ours"))
 
 # %% [markdown]
+# With the book's settings, the reviewer gets an honest answer: LowRank is not a better model. It
+# clearly loses to tuned EASE in nDCG, and both clearly lose to `trending`.
+#
 # ## Exercises
 #
 # **Exercise 1.** A higher rank lets the model see rarer items. Make `compare` vary the rank, and

@@ -1,5 +1,7 @@
 """The two chapters for readers' own work run to the end on a reader's file."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -28,3 +30,13 @@ def test_own_model_names_the_data_that_it_ran_on(run_chapter, noise):
     shown = run_chapter("beyond/own_model", DATA=noise, N=5)
     assert "of noise" in shown and "LowRank, balanced" in shown
     assert "Generated sample" not in shown and r"\toprule" in shown
+
+
+def test_own_model_s_closing_finding_holds(real):
+    real("movietweetings")
+    page = Path(__file__).parents[2] / "notebooks/beyond/own_model.py"
+    names = {"__name__": "chapter"}
+    exec(page.read_text("utf-8").partition("# ## Draw the curves")[0], names)
+    for winner, losers in {"ease": ["LowRank"], "trending": ["LowRank", "ease"]}.items():
+        rows = names["found"].tests("ndcg", of=winner).loc[losers]
+        assert (rows["difference"] > 0).all() and (rows["p_holm"] < 0.05).all()
