@@ -1,6 +1,7 @@
 """Where nichelib keeps things, and how it writes them."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,9 +21,15 @@ def cache_folder() -> Path:
 
 @contextmanager
 def whole(path: Path) -> Iterator[Path]:
-    """Yield a scratch path for a file or folder, which becomes `path` only if all goes well."""
+    """Yield a scratch path for a file or folder, which becomes `path` only if all goes well.
+
+    A link stays a link, and what it points to is replaced. A file keeps its permissions.
+    """
+    name, path = path.name, path.resolve()  # The name's suffix may choose a format.
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".partial-") as folder:
-        scratch = Path(folder) / path.name
+        scratch = Path(folder) / name
         yield scratch
+        if path.is_file():
+            shutil.copymode(path, scratch)
         scratch.replace(path)

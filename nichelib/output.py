@@ -56,6 +56,8 @@ def write_folder(folder: Path, files: Mapping[str, bytes], force: bool = False) 
         waiting.mkdir(parents=True)
         for name, content in files.items():
             (waiting / name).write_bytes(content)
+            if (folder / name).is_file():
+                shutil.copymode(folder / name, waiting / name)
     except BaseException:
         shutil.rmtree(folder if made else waiting, ignore_errors=True)
         raise

@@ -141,7 +141,7 @@ def test_the_advice_says_when_balanced_doubts_its_own_target():
     assert "its command may warn" in str(found)
 
 
-def test_a_model_does_not_beat_itself_for_being_one_s_own():
+def test_one_s_own_model_has_a_like_control_and_weakens_no_baseline():
     class Same(nl.Method):
         def learn(self, train):
             self.ease = self.use(nl.method("ease"))
@@ -149,8 +149,17 @@ def test_a_model_does_not_beat_itself_for_being_one_s_own():
         def scores(self, block):
             return block.of(self.ease)
 
-    found = compare("sample", [Same(), "ease"], target_ci=0.25, splits=1)
-    assert found.tests(of="Same").loc["ease", "difference"] == 0
+    control = nl.methods.RankScores(nl.method("ease"))
+    methods = {"Same": Same(), "control": control, "ease": "ease"}
+    found, alone = (compare("sample", each, target_ci=0.25, splits=1) for each in (methods, "ease"))
+    assert found.tests(of="Same").loc["control", "difference"] == 0
+    assert found.table().loc["ease"].equals(alone.table().loc["ease"])
+    assert "acts on the ranks of Same and control" in str(found)
+
+
+def test_a_missed_ceiling_is_not_said_to_be_met():
+    found = compare("sample", "ease:discount=0.68", splits=1, target_ci=-0.1)
+    assert not found.table()["within"].any() and "meets" not in str(found)
 
 
 def test_a_raised_ceiling_is_not_said_to_cost_nothing():
@@ -391,7 +400,8 @@ def test_the_paper_s_table_takes_other_names_and_refuses_renamed_rows(found):
     assert named.count("dagger") == plain.count("dagger")
     with pytest.raises(nl.NichelibError, match="names="):
         found.latex(table.rename(index={best: "Ours"}))
-    assert "nDCG of Together, less" in found.latex(found.tests("ndcg", of="Together"))
+    tests = found.tests("ndcg", of="Together")
+    assert "nDCG of Ours, less" in found.latex(tests, names={"Together": "Ours"})
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")

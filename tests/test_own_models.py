@@ -106,13 +106,35 @@ def test_a_second_fit_forgets_cached_properties():
     assert (model.fit(train).recommend().items == Lazy().fit(train).recommend().items).all()
 
 
-def test_an_init_that_drops_an_argument_cannot_be_swept():
-    class Forgetful(Estimating):
-        def __init__(self, rank=2, seed=0):
-            self.rank, self.svd = rank, TruncatedSVD(rank, random_state=seed)
+class Forgetful(Estimating):
+    def __init__(self, rank=2, seed=0):
+        self.rank, self.svd = rank, TruncatedSVD(rank, random_state=seed)
 
-    with pytest.raises(nl.NichelibError, match=r"Forgetful .* self\.seed = seed"):
-        precision(Forgetful(seed=5), sweep={"rank": [3]})
+
+class Inverting(Estimating):
+    def __init__(self, rank=2, seed=2):
+        self.rank, self.seed, self.svd = rank, 1 / seed, None
+
+
+class Optioned(Estimating):
+    def __init__(self, rank=2, **options):
+        self.rank, self.options, self.svd = rank, options, None
+
+
+@pytest.mark.parametrize("model", [Forgetful(seed=5), Inverting(), Optioned(n_iter=7)])
+def test_an_init_that_does_not_keep_its_arguments_cannot_be_swept(model):
+    with pytest.raises(nl.NichelibError, match="cannot be built with other parameters"):
+        precision(model, sweep={"rank": [3]})
+
+
+def test_an_init_does_not_reset_the_parameters_that_it_does_not_take():
+    class Partial(Estimating):
+        power: float = 0.0
+
+        def __init__(self, rank=2):
+            self.rank, self.power, self.svd = rank, 0.0, None
+
+    assert nl.method(Partial(), rank=5, power=0.7).power == 0.7
 
 
 def test_a_fitted_estimator_is_refused():

@@ -7,7 +7,7 @@ from nichelib.cli.output import say
 from nichelib.cli.reading import ratings, reading
 from nichelib.comparison.run import FRACTION, compare
 from nichelib.output import require_free
-from nichelib.ratings.options import flag
+from nichelib.ratings.reading.options import typed
 from nichelib.splits import SPLITS
 
 
@@ -37,9 +37,7 @@ def run(arguments: Namespace) -> None:
 def command(arguments: Namespace, spec: str) -> str:
     """The command that makes a setting's lists, reading DATA as it was read here."""
     words = ["nichelib", "recommend", arguments.data, "--method", spec, "-n", str(arguments.n)]
-    for option, value in vars(reading(arguments)).items():
-        if value is not None and value is not False:
-            words.append(flag(option) if value is True else f"{flag(option)}={value}")
+    options = reading(arguments).given()
     if arguments.titles:
-        words.append("--titles" if arguments.titles is True else f"--titles={arguments.titles}")
-    return shlex.join([*words, "--out", "lists.csv"])
+        options["titles"] = arguments.titles
+    return " ".join(filter(None, [shlex.join(words), typed(options), "--out lists.csv"]))

@@ -5,7 +5,7 @@ from dataclasses import fields
 
 from nichelib.cli.output import say
 from nichelib.ratings import Ratings, load
-from nichelib.ratings.options import CHOICES, SEPARATORS, Options, flag
+from nichelib.ratings.reading.options import CHOICES, SEPARATORS, Options, flag
 
 
 def add_reading(command: ArgumentParser) -> None:
@@ -15,9 +15,21 @@ def add_reading(command: ArgumentParser) -> None:
         add(flag(role), dest=role, metavar="NAME", help="its name, or its number from 1")
     add(flag("time"), dest="time", metavar="NAME", help="likewise, or none to do without times")
     add("--liked-from", type=float, metavar="X", help="the least liked value (default: 4 of 5)")
+    add(
+        "--liked",
+        nargs="+",
+        action="extend",
+        metavar="VALUE",
+        help="the events that mean liked, such as purchase cart; the other rows are only seen",
+    )
     add("--implicit", action="store_true", help="ignore the values: every link is liked")
     add("--adjacency", action="store_true", help="each line is a user and then that user's items")
     add("--wide", action="store_true", help="each row is a user, and each column an item")
+    add(
+        "--no-link",
+        metavar="X",
+        help="with --wide: what marks a cell with no link, besides a blank",
+    )
     add("--skip-bad-rows", action="store_true", help="leave out broken rows, and count them")
     add("--date-order", choices=CHOICES["date_order"], help="for dates such as 01/02/2024")
     add("--ids", choices=CHOICES["ids"], help="take ids as they stand, or read 7.0 as 7")
@@ -29,7 +41,7 @@ def add_reading(command: ArgumentParser) -> None:
         nargs="?",
         const=True,
         metavar="FILE",
-        help="show titles beside item ids: those in FILE, or else the named set's own",
+        help="show titles beside item ids: those in FILE, or else DATA's own",
     )
 
 
@@ -40,7 +52,6 @@ def reading(arguments: Namespace) -> Options:
 
 def ratings(arguments: Namespace) -> Ratings:
     """Load DATA, and say what was read."""
-    titles = None if arguments.titles is True else arguments.titles
-    data = load(arguments.data, **vars(reading(arguments)), titles=titles)
+    data = load(arguments.data, **vars(reading(arguments)), titles=arguments.titles)
     say(f"read {data}")
     return data

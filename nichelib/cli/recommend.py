@@ -15,7 +15,8 @@ from nichelib.methods.profiles import aligned
 from nichelib.methods.registry import method
 from nichelib.output import require_free
 from nichelib.ratings import Ratings, read_ids
-from nichelib.ratings.loading import unjudged
+from nichelib.ratings.reading.items import excluded_columns
+from nichelib.ratings.reading.loading import unjudged
 
 
 def run(arguments: Namespace) -> None:
@@ -29,9 +30,8 @@ def run(arguments: Namespace) -> None:
         )
         write = writer(out)
     data = ratings(arguments)
-    if arguments.titles and not data.titles:
-        raise NichelibError(f"{data.name} has no titles of its own. Give --titles a file.")
     exclude = arguments.exclude and read_ids(arguments.exclude)
+    excluded_columns(data, exclude or [])
     profiles = arguments.profiles and unjudged(arguments.profiles, reading(arguments))
     if profiles and not fill:
         with warnings.catch_warnings(action="ignore"):  # Listing will give them.

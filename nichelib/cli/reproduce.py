@@ -14,7 +14,7 @@ from nichelib.plots import style, zeng, zhang_hurley
 from nichelib.plots.report import Report
 from nichelib.plots.tables import formatted, p_values
 from nichelib.ratings.named import STAND_INS
-from nichelib.ratings.options import Options
+from nichelib.ratings.reading.options import Options
 from nichelib.studies import table
 from nichelib.studies.zeng import DATASETS
 from nichelib.studies.zhang_hurley.experiments import SETTINGS

@@ -65,8 +65,10 @@ def advise(found: Findings) -> Advice:
         return Advice(None, free, baseline, better, None, inf)
     if precision[capped] > precision[free]:
         free = best  # The baseline cannot be the choice for precision beside a more precise one.
-    if capped == free:
+    if capped == free and ranked.at[free, "within"]:
         return Advice(free, free, baseline, better, free, 0)
+    if capped == free:
+        return Advice(None, free, baseline, better, None, inf)
     price = break_even(found.runs[free], found.runs[capped])
     use = capped if precision[capped] >= precision[baseline] else None
     return Advice(use, free, baseline, better, capped, price)

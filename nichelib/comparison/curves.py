@@ -205,7 +205,7 @@ class Curves:
             return False
         specs = [curve.spec(value) for value in curve.values]
         *others, last = (self.mean(spec, "ceiling") for spec in specs)
-        is_still_falling = target_ci < last < min(others)
+        is_still_falling = target_ci < last <= min(others)
         if not is_still_falling or self.mean(specs[-1], "precision") < precision:
             return False
         before, end = curve.values[-2:]

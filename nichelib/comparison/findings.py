@@ -103,7 +103,7 @@ class Findings:
         table = pd.DataFrame(rows, specs.index.drop(of), ["difference", "low", "high", "p"])
         table["p_holm"] = holm(table["p"])
         name = style.metric_label(called(metric) if callable(metric) else metric)
-        table.attrs["about"] = f"{name} of {style.label(of)}, less that of each other method."
+        table.attrs["tested"] = name, of
         return table
 
     def bands(self, ceiling: float | None = None) -> pd.DataFrame:

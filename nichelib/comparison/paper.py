@@ -76,8 +76,10 @@ def paper_table(
     formats = {renamed.get(heading, heading): spec for heading, spec in FORMATS.items()}
 
     notes, forms = [f"Lists of {found.n}, over the users with a test item."], None
-    if "about" in table.attrs:
-        notes.insert(0, escaped(table.attrs["about"]))
+    if "tested" in table.attrs:
+        metric, of = table.attrs["tested"]
+        ours = style.label(names.get(of, of))
+        notes.insert(0, escaped(f"{metric} of {ours}, less that of each other method."))
     if "specs" in table.attrs and table.index.name == "method":
         forms = marks(found, table).rename(columns=headings).rename(columns=renamed)
         notes.append(MARKED)

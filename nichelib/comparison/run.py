@@ -1,7 +1,6 @@
 """`compare`: methods along their curves on someone's own ratings, and which one to use."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -149,10 +148,11 @@ def compare(
 
     measured = Curves(folds, n, trial.metrics)
     entrants, left_out = entrants_of(methods, folds[0].train)
-    planned = curves_of(entrants, target_ci, has_curves=curves)
-    for label, curve in progress(planned.items(), "Methods"):
-        fixed = validated_as(curve.model, folds[0].train, data)
-        curve = replace(curve, name=with_setting(label, fixed), model=method(curve.model, **fixed))
+    for label, (given, model) in progress(entrants.items(), "Methods"):
+        fixed = validated_as(model, folds[0].train, data)
+        knob = knob_of(label, given, model) if curves else None
+        values = grid_of(model, target_ci) if knob else [np.nan]
+        curve = Curve(with_setting(label, fixed), method(model, **fixed), knob, values)
         try:
             measured.add(label, curve, TARGET_CI if target_ci is None else target_ci)
         except TooLarge as error:
@@ -219,25 +219,6 @@ def entrants_of(methods: Any, train: Ratings) -> tuple[Entrants, dict[str, str]]
         if not isinstance(model.method if isinstance(model, Tuned) else model, METHODS[label]):
             raise NichelibError(f"{label!r} is the name of a baseline. Give yours another label.")
     return entrants, left_out
-
-
-def curves_of(entrants: Entrants, target_ci: float | None, has_curves: bool) -> dict[str, Curve]:
-    """Each entrant's curve. If one must be discounted by rank, all that are discounted are.
-
-    The two discounts give different curves, so otherwise a model could beat itself.
-    """
-    knobs = {
-        label: knob_of(label, *each) if has_curves else None for label, each in entrants.items()
-    }
-    by_rank, curves = "rank_discount" in knobs.values(), {}
-    for label, (_, model) in entrants.items():
-        if knobs[label] is None:
-            curves[label] = Curve(label, model, None, [np.nan])
-        elif by_rank and knobs[label] == "discount":
-            curves[label] = Curve(label, model, "rank_discount", list(Method.grid))
-        else:
-            curves[label] = Curve(label, model, knobs[label], grid_of(model, target_ci))
-    return curves
 
 
 def grid_of(model: Method, target_ci: float | None) -> list[Any]:

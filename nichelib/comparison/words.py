@@ -111,6 +111,14 @@ def remarks(found: Findings, advice: Advice) -> list[str]:
         tests = found.tests(of=within.index[within == advice.use][0]).join(within, how="inner")
         if len(tied := tests["spec"][tests["p_holm"] >= LEVEL]):
             said.append(f"These ratings cannot tell {advice.use} from {' or '.join(tied)}.")
+    knobs = {label: curve.knob for label, curve in found.curves.curves.items()}
+    by_rank = [label for label in knobs if knobs[label] == "rank_discount"]
+    if by_rank and "discount" in knobs.values():
+        said.append(
+            f"The discount acts on the ranks of {' and '.join(by_rank)}, and on the scores of the "
+            "others. That alone can move precision by a tenth or more. For a like test, wrap a "
+            "rival in nl.methods.RankScores."
+        )
     plain = f"the baseline {advice.baseline}, which ignores taste,"
     if advice.better:
         said.append(f"For scale, {plain} has {figures(found, advice.baseline)}.")

@@ -17,10 +17,11 @@ from nichelib._engine.resources import in_blocks, require_memory
 from nichelib.errors import NichelibError, blamed, check_number
 from nichelib.methods.filling import topped_up, with_empty_lists, with_users
 from nichelib.methods.parts import Part, Shared, fitted, parameter, parameters
-from nichelib.methods.profiles import aligned, excluded_columns
+from nichelib.methods.profiles import aligned
 from nichelib.methods.validation import Validation
 from nichelib.ranker import Lists, Scores, rank, rescore
 from nichelib.ratings.matrix import Ratings, with_values
+from nichelib.ratings.reading.items import excluded_columns
 
 __all__ = ["Block", "Method", "Part", "parameter", "recommend_all"]
 
@@ -158,7 +159,7 @@ class Method(Part):
             probe: a test set. The lists then also carry the ranks of its links.
             profiles: other users to list for, with no refit: anything that `load` takes, or a dict
                 from each user to their items. Items that the training set lacks are left out.
-            exclude: the ids of items that must not be listed.
+            exclude: the ids of items that must not be listed, or a DataFrame with a column of them.
             fill: a method, such as "trending", whose best items top up any list that is short
                 or empty. `users` may then hold unknown ids. Added items get negative scores. It
                 is fitted at each call, unless it was fitted on the same ratings already.

@@ -2,7 +2,6 @@
 
 import os
 import warnings
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,11 +13,12 @@ from nichelib.methods.registry import METHODS
 from nichelib.metrics import hits
 from nichelib.output import FORMULA
 from nichelib.ranker import Lists, Scores, as_candidates
-from nichelib.ratings.formats import blaming, parse
 from nichelib.ratings.ids import locate
 from nichelib.ratings.matrix import Ratings
-from nichelib.ratings.options import Options, called, named
-from nichelib.ratings.table import flat, tabulate
+from nichelib.ratings.reading.names import called, named
+from nichelib.ratings.reading.options import Options
+from nichelib.ratings.reading.questions import Log, blaming
+from nichelib.ratings.reading.table import Source
 
 ANOTHER_SPLIT = (
     "They were made for another split. Give the one that they were made for, as "
@@ -96,31 +96,32 @@ def are_lists(given: Any) -> bool:
 def given_lists(source: Any) -> GivenLists:
     """The method for anything that `are_lists`."""
     if isinstance(source, Lists):
-        return GivenLists(with_roles(source.to_frame()), source.train.n_links)
+        return GivenLists(with_roles(Source(source.to_frame())), source.train.n_links)
     if isinstance(source, pd.DataFrame):
-        return GivenLists(with_roles(flat(source)))
-    with blaming(str(source), options=False):
-        options = Options(header_line=1)
-        rows = parse(Path(source).expanduser(), options, [])
-        table = with_roles(rows if isinstance(rows, pd.DataFrame) else tabulate(rows, options, []))
+        return GivenLists(with_roles(Source(source)))
+    with blaming(str(source)):
+        table = with_roles(Source(source))
     return GivenLists(table.assign(user=unguarded(table["user"]), item=unguarded(table["item"])))
 
 
-def with_roles(table: pd.DataFrame) -> pd.DataFrame:
+def with_roles(source: Source) -> pd.DataFrame:
     """The columns user, item, and rank or score, found by their usual names.
 
-    >>> list(with_roles(pd.DataFrame({"user_id": [1], "item_id": [2], "Score": [3], "x": [4]})))
+    >>> frame = pd.DataFrame({"user_id": [1], "item_id": [2], "Score": [3], "x": [4]})
+    >>> list(with_roles(Source(frame)))
     ['user', 'item', 'score']
     """
-    names = list(table.columns)
+    options = Options(header_line=1)
+    table = source.table(options, Log(options)).columns
+    names, rows = [column.name for column in table], len(table[0].cells) if table else 0
     found = {role: named(names, role) for role in ("user", "item")}
     for role in ("rank", "score"):
         found[role] = [at for at, name in enumerate(names) if called(name, role)]
-    columns = {role: table.iloc[:, at[0]] for role, at in found.items() if len(at) == 1}
-    if not ({"user", "item"} < columns.keys() and len(table)):
+    columns = {role: table[at[0]].cells for role, at in found.items() if len(at) == 1}
+    if not ({"user", "item"} < columns.keys() and rows):
         raise NichelibError(
             "Lists need a header with the columns user, item, and rank or score, and at least one "
-            f"row. These have {len(table):,} rows under {names[:6]}. If a file has no header, "
+            f"row. These have {rows:,} rows under {names[:6]}. If a file has no header, "
             "read it with pandas and name its columns."
         )
     return pd.DataFrame(columns).reset_index(drop=True)

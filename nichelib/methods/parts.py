@@ -144,19 +144,38 @@ def set_parameters(part: Part, changes: dict[str, Any]) -> None:
     for name, value in changes.items():
         setattr(part, name, value)
     arguments = signature(type(part)).parameters.values()
-    names = [each.name for each in arguments if each.kind is not each.VAR_POSITIONAL]
+    names = [
+        each.name for each in arguments if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
+    ]
     if any(each.kind is each.VAR_KEYWORD for each in arguments):
-        names = [*names[:-1], *parameters(part)]
-    if not changes.keys() & {*names}:
-        part.__post_init__()
-        return
-    for name in names:
-        if not hasattr(part, name):
-            raise NichelibError(
-                f"{type(part).__name__} cannot be built with other parameters: its __init__ must "
-                f"keep each argument, as in self.{name} = {name}."
-            )
-    type(part).__init__(part, **{name: getattr(part, name) for name in names})
+        names += [name for name in changes if name not in names]
+    if changes.keys() & {*names}:
+        rebuild(part, names)
+        vars(part).update(changes)
+    part.__post_init__()
+
+
+def rebuild(part: Part, names: list[str]) -> None:
+    """Call `__init__` again with the attributes of these names. Plain parameters stay the same."""
+    before = dict(vars(part))
+    plain = {name: value for name, value in parameters(part).items() if not can_learn(value)}
+    lost = [name for name in names if not hasattr(part, name)]
+    if not lost:
+        given = {name: getattr(part, name) for name in names}
+        type(part).__init__(part, **given)
+        lost = [
+            name
+            for name in names
+            if isinstance(given[name], Number) and getattr(part, name) != given[name]
+        ]
+        options = (name for name in before if isinstance(before[name], dict))
+        lost += [name for name in options if before[name].keys() - getattr(part, name).keys()]
+    if lost:
+        raise NichelibError(
+            f"{type(part).__name__} cannot be built with other parameters: its __init__ must name "
+            f"each argument and keep it unchanged, as in self.{lost[0]} = {lost[0]}."
+        )
+    vars(part).update(plain)
 
 
 def fresh(part: P) -> P:

@@ -1,4 +1,4 @@
-"""The caller's own ids, matched to a training set's: new users' profiles, and items to exclude."""
+"""The caller's own ids, matched to a training set's: new users' profiles."""
 
 import warnings
 from collections.abc import Mapping
@@ -10,19 +10,8 @@ import pandas as pd
 
 from nichelib.errors import NichelibError, listed
 from nichelib.ratings.ids import encode, locate
-from nichelib.ratings.loading import unjudged
 from nichelib.ratings.matrix import Ratings, with_values
-
-
-def excluded_columns(train: Ratings, ids: Any) -> np.ndarray:
-    """The columns of the items to exclude. An item that the ratings lack is never listed anyway."""
-    found = locate(train.items, listed(ids))
-    if len(found) and found.max() < 0:
-        look = train.items[:3].tolist()
-        warnings.warn(
-            f"No item to exclude is in the ratings, whose ids look like {look}.", stacklevel=4
-        )
-    return np.unique(found[found >= 0])
+from nichelib.ratings.reading.loading import unjudged
 
 
 def with_item_ids(profiles: Ratings, train: Ratings) -> Ratings:

@@ -6,7 +6,7 @@ from typing import Any
 
 from nichelib.errors import NichelibError, listed
 from nichelib.methods.base import Method
-from nichelib.methods.registry import method, name_of
+from nichelib.methods.registry import method, name_of, spelt
 
 Setting = dict[str, Any]  #: a value for each of some parameters
 
@@ -35,6 +35,8 @@ def as_text(setting: Setting) -> str:
     def text(value: Any) -> str:
         if isinstance(value, Method):
             return name_of(value)
+        if isinstance(value, tuple) and all(isinstance(each, Method) for each in value):
+            return spelt(value)[0]
         return getattr(value, "__name__", None) or str(value).removesuffix(".0")
 
     return ",".join(f"{name}={text(value)}" for name, value in setting.items())

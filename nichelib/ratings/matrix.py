@@ -207,9 +207,9 @@ class Ratings:
             values = np.asarray(values, np.float32)
             if about.get("liked_from") is None and (values != 1).any():
                 about["liked_from"] = float(values.min())
-            keys, rule = (
-                ([values], "highest value") if times is None else ([values, times], "later")
-            )
+            keys, rule = [values], "highest value"
+            if times is not None:
+                keys, rule = [values, times], "later (or the highest, at equal times)"
         shape = len(user_ids), len(item_ids)
         kept = one_per_pair(rows.astype(np.int64) * shape[1] + columns, keys)
         if repeats := len(rows) - len(kept):

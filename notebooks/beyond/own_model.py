@@ -172,11 +172,13 @@ nb.show(
 #
 # One row for each method can mislead, because nearly any method can trade precision for less bias.
 # So by default `nl.compare` gives each method a curve, by a rising *discount* on popular items.
-# Beside your own class it discounts every method's *ranks*, so no scale of scores has an advantage.
+# For your own class it discounts the *ranks*, so the scale of your scores does not matter. That
+# gives another curve than a discount on scores, so we add EASE by its ranks too, as a control.
 #
 # [`balanced`](balanced.ipynb) is another way to lower the bias, and takes any model as its base.
 
 # %%
+methods["EASE, by rank"] = nl.methods.RankScores(methods["ease"])
 methods["LowRank, balanced"] = nl.method("balanced", base=methods["LowRank"])
 curves = nl.compare(data, methods, split=(train, test), n=N, target_ci=CEILING)
 figure = curves.figure(x="ci", y="precision")  # any two metrics

@@ -105,10 +105,10 @@ def test_a_profile_with_no_known_item_is_named(shop):
         assert list(listed(model.recommend(profiles={"lost": ["x"], "new": ["1"]}))) == ["new"]
 
 
-def test_items_are_excluded_by_their_spelling_and_a_useless_list_is_reported(shop):
+def test_items_are_excluded_by_their_spelling_and_a_useless_list_is_refused(shop):
     model = nl.method("popular").fit(shop)
     assert listed(model.recommend(2, "d", exclude=[1, 99])) == {"d": ["2", "3"]}
-    with pytest.warns(UserWarning, match="No item to exclude"):
+    with pytest.raises(nl.NichelibError, match="No item to exclude"):
         model.recommend(exclude=["one"])
 
 

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import nichelib as nl
-from nichelib.ratings.loading import unjudged
+from nichelib.ratings.reading.loading import unjudged
 from nichelib.ratings.sources import SOURCES
 
 LINKS = {("007", "10"): 4.5, ("7", "10"): 2, ("7", "Amélie"): 5, ("NA", "9"): 1}

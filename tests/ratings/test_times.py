@@ -69,10 +69,12 @@ def test_counts_of_any_unit_and_datetimes_are_read(read, times):
     [
         (MOMENTS, "gesehen", True),
         (SECONDS, "created_at", True),
+        (SECONDS, "watched_at", True),
+        (MOMENTS, "played_at", True),
         ([3, 1, 2], "timestamp", True),
         (MOMENTS, "release_date", False),
         (SECONDS, "order_id", False),
-        ([3, 1, 2], "time", False),
+        ([3, 1, 2], "time", True),
         ([0, 0, 0], "timestamp", False),
         ([None] * 3, "timestamp", False),
     ],

@@ -1,88 +1,86 @@
-"""From a file to a table. Its first bytes name the format, and one library call reads each."""
+"""From a file to rows. Its first bytes name the format, and one library call reads each."""
 
 import csv
 import gzip
 import io
+import json
 import re
 import zipfile
-import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, TypeAlias
 
 import chardet
 import clevercsv
 import pandas as pd
-from python_calamine import CalamineError
 from scipy.io import mmread
 from scipy.sparse import coo_array
 
 from nichelib._engine.resources import free_memory
 from nichelib.errors import NichelibError, TooLarge
-from nichelib.ratings.options import SEPARATORS, Options, in_python
+from nichelib.ratings.reading.options import SEPARATORS
 
 #: Each row's line number and its fields.
 Rows = Iterator[tuple[int, list[str]]]
+#: What a file holds: a table if its format names the columns, a matrix, or a way to get its rows.
+Parsed: TypeAlias = pd.DataFrame | coo_array | Callable[[], Rows]
 
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 WINDOWS = ("cp1252", "cp932", "gb18030", "cp949", "cp1251")
 #: Hidden from the separator's finder, which would weigh them as quotes and escapes.
 NOT_SYNTAX = re.compile(r'[^\w\s".,;:|+-]')
-#: Book-Crossing writes a quote inside a quoted id as \", where CSV would double it.
+#: Some databases write a quote inside a quoted id as \", where CSV would double it.
 BACKSLASHED = re.compile(r'\\"(?=[^",;|\t\n]|"([,;|\t\n]|$))')
 QUOTING = re.compile(r'(^|[,;|\t])"')
 HIDDEN = re.compile(r"/$|(^|/)\.[^/]*$")  # in a zip: folders, and what macOS adds
 NETFLIX_FILM = re.compile(r"\s*(\d+):\s*")
-ADVICE = re.compile(r" (Or|If) [^.]* --[^.]*\.")
+JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*"|\[\s*([\[{"]|-?\d[\d.]*\s*,))')
+BETWEEN_DOCUMENTS = re.compile(r"(?<=[}\]])\s*\n\s*(?=[{\[])")  # JSON's strings hold no line break
+LONGEST_FIELD = 2**31 - 1  #: Python's own limit is 131,072 characters, which a review can pass
 QUOTED = re.compile(r'"((?:[^"]|"")*)"')
-DAMAGED = (OSError, EOFError, ValueError, LookupError, RuntimeError, OverflowError, CalamineError)
 
 
-@contextmanager
-def blaming(name: str, options: bool = True) -> Iterator[None]:
-    """Whatever goes wrong in reading becomes one error that names the source.
-
-    A file that takes no `options`, such as one of titles, gets no advice to give one.
-    """
-    try:
-        yield
-    except (*DAMAGED, MemoryError, zipfile.BadZipFile, zlib.error) as error:
-        cause, kind = getattr(error, "strerror", None) or error, NichelibError
-        message = f"cannot read it ({cause})."
-        if isinstance(error, NichelibError):
-            message, kind = str(error), type(error)
-        elif isinstance(error, UnicodeError):
-            message = f"cannot decode it ({error}). Save it as UTF-8. Or give --encoding."
-        blamed = kind(f"{name}: {message if options else ADVICE.sub('', message)}")
-        if arguments := in_python(str(blamed)):  # A traceback shows the note; the command does not.
-            blamed.add_note(f"In nichelib.load, {arguments}")
-        raise blamed from None
-
-
-def parse(path: Path, options: Options, notes: list[str]) -> pd.DataFrame | Rows:
-    """A table if the format names its columns, and otherwise rows of text."""
-    content = unpack(path)
+def parse(content: bytes, separator: str | None, encoding: str | None) -> tuple[Parsed, list[str]]:
+    """What these bytes hold, and any note on it. No id passes through a float."""
     if content[:4] == content[-4:] == b"PAR1":
-        return pd.read_parquet(io.BytesIO(content))
+        return pd.read_parquet(io.BytesIO(content), dtype_backend="numpy_nullable"), []
     if content[:4] == b"PK\3\4":
         sheets = pd.read_excel(
             io.BytesIO(content), None, header=None, dtype=str, na_filter=False, engine="calamine"
         )
         filled = [name for name, sheet in sheets.items() if sheet.size]
-        return enumerate(sheets[the_one(filled, "workbook")].to_numpy().tolist(), 1)
+        cells = sheets[the_one(filled, "workbook")].to_numpy().tolist()
+        return partial(enumerate, cells, 1), []
     if content.startswith(b"%%MatrixMarket"):
-        cells = coo_array(mmread(io.BytesIO(content), spmatrix=False))
-        cells.eliminate_zeros()
-        return pd.DataFrame({"user": cells.row + 1, "item": cells.col + 1, "rating": cells.data})
-    if json := re.match(rb'(?:\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"', content):
-        stream = io.StringIO(content.decode("utf-8-sig"))
-        return pd.read_json(stream, lines=not json[1], dtype=False)
-    lines = decode(content, options.encoding, notes)
-    if b'\\"' in content:
-        lines = (BACKSLASHED.sub('""', line) if QUOTING.search(line) else line for line in lines)
-    return split(lines, options.separator)
+        return coo_array(mmread(io.BytesIO(content), spmatrix=False)), []
+    if JSON.match(content):
+        return from_json(content.decode("utf-8-sig")), []
+    found = encoding or encoding_of(content)
+    is_guess = not encoding and found.lower() not in UNICODE
+    notes = [f"read as {found} (if ids look wrong, give --encoding)"] if is_guess else []
+    return text_rows(content, found, separator), notes
+
+
+def from_json(text: str) -> pd.DataFrame:
+    """The table in a list of rows, a row on each line, or an object of columns."""
+    documents = json.loads(f"[{BETWEEN_DOCUMENTS.sub(',', text)}]")
+    parts = list(documents[0].values() if isinstance(documents[0], dict) else documents[0])
+    is_whole_table = len(documents) == 1 and all(isinstance(part, dict | list) for part in parts)
+    table = documents[0] if is_whole_table else documents
+    kinds = {type(part) for part in (parts if is_whole_table else documents)}
+    if kinds not in ({dict}, {list}) or (isinstance(table, dict) and "data" in table):
+        raise NichelibError(
+            "this layout of JSON is not read. Give a list of rows, a row on each line, or an "
+            "object of columns. A row is an object or a list."
+        )
+    return pd.DataFrame(table, dtype=object).apply(narrowed)
+
+
+def narrowed(column: pd.Series) -> pd.Series:
+    """A column of Python's objects in a type of their own, if they have one that allows gaps."""
+    return pd.Series(pd.array(column.to_numpy()), column.index)
 
 
 def unpack(path: Path) -> bytes:
@@ -118,42 +116,49 @@ def the_one(names: list[str], holder: str) -> str:
     return found[0]
 
 
-def decode(content: bytes, encoding: str | None, notes: list[str]) -> Iterator[str]:
-    """The lines of `content`, with any line ends."""
-    if encoding is None and (not content.isascii() or 0 in content):
-        # Lines of plain ASCII read alike in any of these encodings, and would drown the rest.
-        telling = b"".join(line for line in io.BytesIO(content) if not line.isascii() or 0 in line)
-        # Cyrillic letters come in runs. One that stands alone is an accent, as in "café".
-        windows = WINDOWS if re.search(rb"[\xc0-\xff]{3}", telling) else WINDOWS[:-1]
-        guess = chardet.detect(
-            telling, max_bytes=len(telling) + 1, include_encodings=UNICODE + windows
-        )
-        if not (encoding := guess["encoding"]):
-            raise NichelibError("this is not text, Parquet or .xlsx. Save it as CSV.")
-        if encoding.lower() not in UNICODE:
-            notes.append(f"read as {encoding} (if ids look wrong, give --encoding)")
-    return io.TextIOWrapper(io.BytesIO(content), encoding or "ascii")
+def encoding_of(content: bytes) -> str:
+    """The encoding of some text."""
+    if content.isascii() and 0 not in content:
+        return "ascii"
+    # Lines of plain ASCII read alike in any of these encodings, and would drown the rest.
+    telling = b"".join(line for line in io.BytesIO(content) if not line.isascii() or 0 in line)
+    # Cyrillic letters come in runs. One that stands alone is an accent, as in "café".
+    windows = WINDOWS if re.search(rb"[\xc0-\xff]{3}", telling) else WINDOWS[:-1]
+    guess = chardet.detect(telling, max_bytes=len(telling) + 1, include_encodings=UNICODE + windows)
+    if not (encoding := guess["encoding"]):
+        raise NichelibError("this is not text, Parquet or .xlsx. Save it as CSV.")
+    return encoding
 
 
-def split(lines: Iterator[str], separator: str | None) -> Rows:
-    """The rows of delimited text, or of Netflix's blocks."""
-    head = [line.removeprefix("\ufeff") for line in islice(lines, 200)]
-    filled = [line for line in head if line.strip()]
-    lines, colons = chain(head, lines), SEPARATORS["::"]
+def text_rows(content: bytes, encoding: str, separator: str | None) -> Callable[[], Rows]:
+    """A way to get the rows of delimited text, or of Netflix's blocks."""
+    colons = SEPARATORS["::"]  # A separator must be one character.
+
+    def lines() -> Iterator[str]:
+        found = io.TextIOWrapper(io.BytesIO(content), encoding)
+        every = chain([found.readline().removeprefix("\ufeff")], found)
+        if b'\\"' not in content:
+            return every
+        return (BACKSLASHED.sub('""', line) if QUOTING.search(line) else line for line in every)
+
+    filled = [line for line in islice(lines(), 200) if line.strip()]
     if filled and NETFLIX_FILM.fullmatch(filled[0]):
-        return netflix_rows(lines)
+        return lambda: netflix_rows(lines())
     sample = NOT_SYNTAX.sub("x", "".join(filled)[:20_000].replace("::", colons))
     dialect = clevercsv.Detector().detect(sample, list(SEPARATORS.values()))
     between = SEPARATORS[separator] if separator else getattr(dialect, "delimiter", "") or "\t"
-    if between == colons:  # A separator must be one character.
-        lines = (line.replace("::", colons) for line in lines)
     # In CSV a quote always quotes. Elsewhere it is often just part of a title.
     quoted = between in ",;" or getattr(dialect, "quotechar", "") == '"'
-    return delimited_rows(lines, between, quoted)
+    if between == colons:
+        return lambda: delimited_rows(
+            (one.replace("::", colons) for one in lines()), between, quoted
+        )
+    return lambda: delimited_rows(lines(), between, quoted)
 
 
 def delimited_rows(lines: Iterable[str], between: str, quoted: bool) -> Rows:
     quotechar, line = '"' if quoted else None, 1
+    csv.field_size_limit(LONGEST_FIELD)
     reader = csv.reader(
         lines, delimiter=between, quotechar=quotechar, skipinitialspace=True, strict=True
     )
