@@ -127,7 +127,7 @@ def test_what_a_csv_writer_writes_comes_back(read, rows, order, separator, end, 
         [row[at] for at in order] for row in [("User", "Item", "Rating", "Time"), *rows]
     )
     highest = {(user, item): value for user, item, value, _ in sorted(rows)}
-    assert links(read(out.getvalue().encode(encoding))) == highest
+    assert links(read(out.getvalue().encode(encoding), ids="text")) == highest
 
 
 @SEEDED

@@ -133,11 +133,13 @@ def encoding_of(content: bytes) -> str:
 def text_rows(content: bytes, encoding: str, separator: str | None) -> Callable[[], Rows]:
     """A way to get the rows of delimited text, or of Netflix's blocks."""
     colons = SEPARATORS["::"]  # A separator must be one character.
+    has_quotes = b'"' in content
+    has_backslashes = has_quotes and b'\\"' in content
 
     def lines() -> Iterator[str]:
         found = io.TextIOWrapper(io.BytesIO(content), encoding)
         every = chain([found.readline().removeprefix("\ufeff")], found)
-        if b'\\"' not in content:
+        if not has_backslashes:
             return every
         return (BACKSLASHED.sub('""', line) if QUOTING.search(line) else line for line in every)
 
@@ -149,30 +151,35 @@ def text_rows(content: bytes, encoding: str, separator: str | None) -> Callable[
     between = SEPARATORS[separator] if separator else getattr(dialect, "delimiter", "") or "\t"
     # In CSV a quote always quotes. Elsewhere it is often just part of a title.
     quoted = between in ",;" or getattr(dialect, "quotechar", "") == '"'
-    if between == colons:
-        return lambda: delimited_rows(
-            (one.replace("::", colons) for one in lines()), between, quoted
+
+    def rows() -> Rows:
+        texts = (one.replace("::", colons) for one in lines()) if between == colons else lines()
+        csv.field_size_limit(LONGEST_FIELD)
+        quote = '"' if quoted else None
+        reader = csv.reader(
+            texts, delimiter=between, quotechar=quote, skipinitialspace=True, strict=True
         )
-    return lambda: delimited_rows(lines(), between, quoted)
+        return numbered(reader, quoted) if has_quotes else enumerate(reader, 1)
+
+    return rows
 
 
-def delimited_rows(lines: Iterable[str], between: str, quoted: bool) -> Rows:
-    quotechar, line = '"' if quoted else None, 1
-    csv.field_size_limit(LONGEST_FIELD)
-    reader = csv.reader(
-        lines, delimiter=between, quotechar=quotechar, skipinitialspace=True, strict=True
-    )
+def numbered(reader: Any, quoted: bool) -> Rows:
+    """A reader's rows, with the lines that they start on. A quoted field can run over several."""
+    line = 1
     try:
-        for row in reader:
-            yield line, row if quoted or '"' not in "".join(row) else list(map(unquote, row))
+        for row in reader if quoted else map(unquoted, reader):
+            yield line, row
             line = reader.line_num + 1
     except csv.Error as error:
         raise NichelibError(f"line {line} has a stray or unclosed quote ({error}).") from None
 
 
-def unquote(field: str) -> str:
-    """A field less the quotes that a CSV writer would have put around it and doubled in it."""
-    return match[1].replace('""', '"') if (match := QUOTED.fullmatch(field)) else field
+def unquoted(row: list[str]) -> list[str]:
+    """A row less the quotes that a CSV writer would have put around a field and doubled in it."""
+    if '"' not in "".join(row):
+        return row
+    return [one[1:-1].replace('""', '"') if QUOTED.fullmatch(one) else one for one in row]
 
 
 def netflix_rows(lines: Iterable[str]) -> Rows:

@@ -77,9 +77,9 @@ class Links:
         if self.options.ids != "text" and column.cells.dtype.kind not in "iu":
             self.check_ids(role, words)
         is_text = column.cells.dtype == "str"
-        if is_text and self.options.ids != "numbers":
-            return column.cells
-        return (words if is_text or self.is_file else column.factors[1]).take(column.codes)
+        ids = words if is_text or self.is_file else column.factors[1]
+        # As categories, they need not be looked up again.
+        return pd.Series(pd.Categorical(ids).take(column.codes))
 
     def check_ids(self, role: str, words: pd.Series) -> None:
         """Ask about ids that an export seems to have damaged, or that are no ids at all."""
@@ -204,7 +204,9 @@ def are_lists(words: pd.Series) -> np.ndarray:
     >>> are_lists(pd.Series(["a", "b", "a|b", "Fly, The", "Fly"])).tolist()
     [False, False, True, False, False]
     """
-    has_parts = words.str.contains(rf"\w.*{LIST}.*\w|^\[.*\]$")
+    has_parts = words.str.contains(rf"[^,;|]{LIST}[^,;|]|^\[.*\]$")
+    if not has_parts.any():
+        return has_parts.to_numpy(bool)
     parts = words[has_parts].str.strip("[]").str.split(LIST, regex=True).explode()
     parts = parts.astype("str").str.strip(" '\"")
     is_id = parts.isin(words[words != ""])

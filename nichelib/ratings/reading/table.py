@@ -207,7 +207,8 @@ def tabulate(rows: Rows, head: Head, header: int) -> Table:
     columns = [pa.chunked_array([one[at] for one in chunks], "large_string") for at in range(width)]
     frame = pd.concat([pd.Series(column, dtype="str") for column in columns], axis=1)
     frame.index = pd.Index(np.asarray(lines), name="line")
-    frame = frame[(frame != "").any(axis=1)]
+    is_filled = np.logical_or.reduce([pc.not_equal(column, "") for column in columns])
+    frame = frame if is_filled.all() else frame[is_filled]
     table = Table.of(frame.set_axis(head[header] if header else pd.RangeIndex(width), axis=1))
     if above := sum(line < header for line in head):
         table.notes.append(f"lines skipped above the header on line {header}: {above}")

@@ -47,7 +47,7 @@ def holds_clocks(column: Column) -> bool:
 
 
 def plain_spaces(cells: pd.Series) -> pd.Series:
-    return cells.str.replace("[\xa0\u202f\u2009]", " ", regex=True)
+    return cells.str.replace("\u202f", " ").str.replace("\xa0", " ")
 
 
 def read_times(column: Column, order: str | None) -> np.ndarray:
