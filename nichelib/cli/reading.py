@@ -1,7 +1,7 @@
 """The options that say how to read a ratings file."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import fields
+from dataclasses import fields, replace
 
 from nichelib.cli.output import say
 from nichelib.ratings import Ratings, load
@@ -52,6 +52,9 @@ def reading(arguments: Namespace) -> Options:
 
 def ratings(arguments: Namespace) -> Ratings:
     """Load DATA, and say what was read."""
-    data = load(arguments.data, **vars(reading(arguments)), titles=arguments.titles)
+    options = reading(arguments)
+    if options.user == "none" and not options.wide:  # It says that --profiles is one person's.
+        options = replace(options, user=None)
+    data = load(arguments.data, **vars(options), titles=arguments.titles)
     say(f"read {data}")
     return data

@@ -31,7 +31,9 @@ def run(arguments: Namespace) -> None:
         write = writer(out)
     data = ratings(arguments)
     exclude = arguments.exclude and read_ids(arguments.exclude)
-    excluded_columns(data, exclude or [])
+    if exclude:
+        known = len(excluded_columns(data, exclude))
+        say(f"excluding {known:,} items. Ids that the ratings lack: {len(exclude) - known:,}")
     profiles = arguments.profiles and unjudged(arguments.profiles, reading(arguments))
     if profiles and not fill:
         with warnings.catch_warnings(action="ignore"):  # Listing will give them.

@@ -147,15 +147,15 @@ def set_parameters(part: Part, changes: dict[str, Any]) -> None:
     names = [
         each.name for each in arguments if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
     ]
-    if any(each.kind is each.VAR_KEYWORD for each in arguments):
+    if has_options := any(each.kind is each.VAR_KEYWORD for each in arguments):
         names += [name for name in changes if name not in names]
     if changes.keys() & {*names}:
-        rebuild(part, names)
+        rebuild(part, names, has_options)
         vars(part).update(changes)
     part.__post_init__()
 
 
-def rebuild(part: Part, names: list[str]) -> None:
+def rebuild(part: Part, names: list[str], has_options: bool) -> None:
     """Call `__init__` again with the attributes of these names. Plain parameters stay the same."""
     before = dict(vars(part))
     plain = {name: value for name, value in parameters(part).items() if not can_learn(value)}
@@ -166,9 +166,9 @@ def rebuild(part: Part, names: list[str]) -> None:
         lost = [
             name
             for name in names
-            if isinstance(given[name], Number) and getattr(part, name) != given[name]
+            if isinstance(given[name], Number) and repr(getattr(part, name)) != repr(given[name])
         ]
-        options = (name for name in before if isinstance(before[name], dict))
+        options = (name for name in before if has_options and isinstance(before[name], dict))
         lost += [name for name in options if before[name].keys() - getattr(part, name).keys()]
     if lost:
         raise NichelibError(

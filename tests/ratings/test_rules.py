@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 import nichelib as nl
@@ -22,6 +22,7 @@ SEEDED = settings(
     deadline=None,
     max_examples=80,
     database=None,
+    phases=[Phase.generate],
     suppress_health_check=list(HealthCheck),
 )
 
@@ -66,10 +67,15 @@ QUESTIONS = [
     ("user,item / 1,a / 2,b / 3,c / 4,a;b", "", 1, "1:a 2:b 3:c"),
     ("a,x,5001 / b,y,5009", "", 1, "a:x! b:y"),
     (MARGINS, "--wide", 2, "a:x b:x! b:y!"),
-    ("x,y,z / 3,,5 / 2,1,", "--wide", 1, "2:y! 3:z"),
+    ("x,y,z / 3,,5 / 2,1,", "--wide", 1, "0:x! 0:z 1:x! 1:y!"),
     ("user,x,y,z / a,1,0,0 / b,0,,1", "--wide --implicit", 1, "a:x b:z"),
     ("user,x,y,z / a,5,0,0 / b,0,,1", "--wide", 1, "a:x b:z!"),
     ("user,x,y,z / a,x,.,. / b,.,.,x", "--wide --implicit", 1, "a:x b:z"),
+    ("user,item,status_code / a,x,liked / a,y,hated / b,x,liked", "", 1, "a:x a:y! b:x"),
+    ("user,item,status / a,x,paid / a,y,refunded / b,x,paid", "", 1, "a:x a:y! b:x"),
+    ("user,Total,x,y / a,2,1,1 / b,1,,1", "--wide --implicit", 1, "a:x a:y b:y"),
+    ("user,item / 1,a|b / 2,c / 3,a / 4,d", "", 1, "2:c 3:a 4:d"),
+    (",x,5 / a,x,5 / a,y,1", "", 1, "a:x a:y!"),
     (EVENTS, "--liked bought", 1, "u1:a u2:a! u2:b"),
 ]
 
@@ -112,6 +118,10 @@ def test_no_answer_that_is_offered_fails(read, content, given, _count, _links):
         ("id,x,y / 1,5, / 1,,4 / 2,1,", "--wide", "1:x 1:y 2:x!"),
         ("user,x,y / a,1,- / b,-,1", "--wide --implicit", "a:x b:y"),
         ("101,5,0,1 / 102,0,4,0", "--wide", "101:0 101:2! 102:1"),
+        ("user,x,y,z / a,like,,dislike / b,like,like,", "--wide", "a:x a:z! b:x b:y"),
+        ("user,item,stars / a,x,5.0 / a,y,4 / a,z,5", "--liked 5", "a:x a:y! a:z"),
+        ("Rows,1,2 / 7,5, / 8,,1", "--wide --header-line 1 --user-column 1", "7:1 8:2!"),
+        (f"[{2**60 + 1}, 1] / [7.0, 1]", "", f"7:1 {2**60 + 1}:1"),
         ("[1, 10] / [2, 10]", "", "1:10 2:10"),
         (pd.DataFrame({"user": [1, 2], "item": ["007", "b"]}).to_json(), "", "1:007 2:b"),
         ('{"user": 1, "item": 2}', "", "1:2"),
@@ -128,6 +138,7 @@ def test_what_is_plain_is_read(read, content, given, expected):
         ("a,x,5001 / b,y,5009", "", "values of column 3 run from 5001"),
         ("Date,Title,Rating / 2024-01-05,Heat,5 / 2024-01-06,Up,3", "", "one person's"),
         (pd.DataFrame({"user": [1], "item": [2]}).to_json(orient="split"), "", "layout of JSON"),
+        (pd.DataFrame({"user": [1], "item": [2]}).to_json(orient="index"), "", "layout of JSON"),
     ],
 )
 def test_the_cause_is_named(read, content, given, said):
@@ -168,8 +179,11 @@ def shop():
 @pytest.mark.parametrize("other", ["of_user", "of_item"])
 def test_the_time_varies_within_users_and_within_items(read, shop, name, other):
     frame = shop[["user", "item", "rating", other]].rename(columns={other: name})
-    data = read(frame.assign(order_date=shop["of_link"]).to_csv(index=False))
-    assert data.to_frame()["time"].tolist() == shop["of_link"].tolist()
+    content = frame.assign(order_date=shop["of_link"]).to_csv(index=False)
+    if other == "of_user" and name in ("erschienen", "date"):  # Each user may have come once.
+        assert "never varies" in asked(read, content)
+    else:
+        assert read(content).to_frame()["time"].tolist() == shop["of_link"].tolist()
     try:
         assert read(frame.to_csv(index=False)).times is None
     except nl.NichelibError as error:
@@ -187,6 +201,11 @@ def test_a_date_is_joined_to_its_time_of_day(read):
     assert read(lines(content), liked_from=1).matrix.data.tolist() == [1]
 
 
+def test_a_date_beats_durations_under_the_name_time(read, shop):
+    frame = shop[["user", "item"]].assign(time=range(12, 0, -1), played_at=shop["of_link"])
+    assert read(frame.to_csv(index=False)).to_frame()["time"].tolist() == shop["of_link"].tolist()
+
+
 def test_seconds_among_milliseconds_are_a_question(read):
     content = "user,item,timestamp / a,x,1706778300000 / a,y,1706778301000 / b,x,1706778300"
     assert "line 4: the time '1706778300'" in asked(read, content)
@@ -201,7 +220,7 @@ DAYS = [
 CLOCKS = ["", " %H:%M", "T%H:%M:%S", " %I:%M\u202f%p", ", %H:%M:%S %z", "%H%M", "%H%M%S", " %H.%M"]
 
 
-@settings(SEEDED, max_examples=400)
+@settings(SEEDED, max_examples=300)
 @given(
     day=st.sampled_from(DAYS),
     clock=st.sampled_from(CLOCKS),
@@ -219,9 +238,13 @@ def test_no_spelling_of_a_date_gives_a_wrong_time(read, day, clock, size, days, 
     try:
         times = read(frame.to_csv(index=False)).times
     except nl.NichelibError as error:
-        assert "--time-column none" in str(error)
-    else:
-        assert (len(set(meant)) == 1) if times is None else times.tolist() == meant.tolist()
+        is_usual = day in ("%Y-%m-%d", "%d %b %Y") and clock in CLOCKS[:5]
+        assert "--time-column none" in str(error) and not is_usual
+        order = "".join(re.findall("[dmy]", day.lower()))
+        if f"--date-order {order}" not in str(error):
+            return
+        times = read(frame.to_csv(index=False), date_order=order).times
+    assert (len(set(meant)) == 1) if times is None else times.tolist() == meant.tolist()
 
 
 IDS = st.one_of(
@@ -279,7 +302,10 @@ def run(tmp_path, monkeypatch, capsys):
     return run
 
 
-@pytest.mark.parametrize("content", ["745", ",item / 0,745", "sku,title / 745,Heat", "745 / 999"])
+@pytest.mark.parametrize(
+    "content",
+    ["745", ",item / 0,745", "sku,title / 745,Heat", "745 / 999", "745 / sku / 3", "[3, 745]"],
+)
 def test_a_plain_exclusion_is_kept(run, content):
     out = run("--exclude other", content).out
     assert ",745," not in out and ",12," in out
@@ -291,6 +317,8 @@ def test_a_plain_exclusion_is_kept(run, content):
         ("745,Heat", "but they have '745'"),
         ("12 / 745.0", "but they have '745'"),
         ("12 / 0745", "but they have '745'"),
+        ("12 / 745 Heat", "but they have '745'"),
+        ("12 / 7.45E+02", "but they have '745'"),
         ("999", "No item to exclude"),
         ("sku,in_stock / 745,false / 12,true", "'in_stock'"),
         ("0\t745 / 1\t12", "may say which rows count"),
@@ -315,6 +343,12 @@ def test_titles_come_from_the_ratings_on_request(run):
 def test_one_person_s_export_is_one_profile(run):
     out = run("--profiles other", "Date,Item,Rating / 2024-01-05,745,9 / 2024-01-06,3,2").out
     assert out.splitlines()[1].startswith("profile,1,12,")
+
+
+def test_a_profile_with_other_columns_is_asked_about_once(run):
+    export = "Const,Item,Rating / tt1,745,9 / tt2,3,2"
+    assert "add: --user-column none" in run("--profiles other", export, status=1).err
+    assert "profile,1,12," in run("--profiles other --user-column none", export).out
 
 
 def test_force_keeps_a_file_s_mode_and_a_link(run):

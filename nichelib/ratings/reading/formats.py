@@ -36,7 +36,7 @@ BACKSLASHED = re.compile(r'\\"(?=[^",;|\t\n]|"([,;|\t\n]|$))')
 QUOTING = re.compile(r'(^|[,;|\t])"')
 HIDDEN = re.compile(r"/$|(^|/)\.[^/]*$")  # in a zip: folders, and what macOS adds
 NETFLIX_FILM = re.compile(r"\s*(\d+):\s*")
-JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*"|\[\s*([\[{"]|-?\d[\d.]*\s*,))')
+JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*"|\[\s*([\[{"]|-?\d[\d.]*\s*(,|\]\s*$)))')
 BETWEEN_DOCUMENTS = re.compile(r"(?<=[}\]])\s*\n\s*(?=[{\[])")  # JSON's strings hold no line break
 LONGEST_FIELD = 2**31 - 1  #: Python's own limit is 131,072 characters, which a review can pass
 QUOTED = re.compile(r'"((?:[^"]|"")*)"')
@@ -66,11 +66,21 @@ def parse(content: bytes, separator: str | None, encoding: str | None) -> tuple[
 def from_json(text: str) -> pd.DataFrame:
     """The table in a list of rows, a row on each line, or an object of columns."""
     documents = json.loads(f"[{BETWEEN_DOCUMENTS.sub(',', text)}]")
-    parts = list(documents[0].values() if isinstance(documents[0], dict) else documents[0])
-    is_whole_table = len(documents) == 1 and all(isinstance(part, dict | list) for part in parts)
-    table = documents[0] if is_whole_table else documents
-    kinds = {type(part) for part in (parts if is_whole_table else documents)}
-    if kinds not in ({dict}, {list}) or (isinstance(table, dict) and "data" in table):
+    table = documents[0] if len(documents) == 1 else documents
+    if isinstance(table, dict) and not any(
+        isinstance(part, dict | list) for part in table.values()
+    ):
+        table = [table]
+    if isinstance(table, dict):  # The keys of a column are the numbers of its rows.
+        is_read = (
+            all(isinstance(part, dict | list) for part in table.values()) and "data" not in table
+        )
+        rows = (row for part in table.values() if isinstance(part, dict) for row in part)
+        is_read = is_read and all(map(str.isdecimal, rows)) and not all(map(str.isdecimal, table))
+    else:
+        kinds = set(map(type, table))
+        is_read = len(kinds) == 1 or not kinds & {dict, list}
+    if not is_read:
         raise NichelibError(
             "this layout of JSON is not read. Give a list of rows, a row on each line, or an "
             "object of columns. A row is an object or a list."
@@ -80,6 +90,8 @@ def from_json(text: str) -> pd.DataFrame:
 
 def narrowed(column: pd.Series) -> pd.Series:
     """A column of Python's objects in a type of their own, if they have one that allows gaps."""
+    if pd.api.types.infer_dtype(column) == "mixed-integer-float":  # A float would round long ids.
+        return column
     return pd.Series(pd.array(column.to_numpy()), column.index)
 
 

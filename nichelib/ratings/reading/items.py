@@ -34,7 +34,12 @@ def is_header(row: list[str]) -> bool:
 
 def item_table(source: Source, separator: str | None = None) -> tuple[Column, list[Column]]:
     """A table about items: its column of ids, and its other columns."""
-    header = next((line for line, row in source.head(separator, None).items() if is_header(row)), 0)
+    head = source.head(separator, None)
+    # Below the first line, a lone name may be an id, with others above it.
+    headers = (
+        line for line, row in head.items() if is_header(row) and (line == min(head) or len(row) > 1)
+    )
+    header = next(headers, 0)
     options = Options(separator=separator, header_line=header)
     table = source.table(options, Log(options))
     free = Assignment(table, options).free
@@ -55,7 +60,7 @@ def item_table(source: Source, separator: str | None = None) -> tuple[Column, li
 
 def title_column(columns: list[Column], ids: Column) -> Column | None:
     """The column with a title's name in which each item has one value."""
-    could = [one for one in columns if ids.cells.is_unique or one.belongs_to(ids)]
+    could = [one for one in columns if ids.is_unique or one.belongs_to(ids)]
     found = named([column.name for column in could], "title")
     return could[found[0]] if found else None
 
@@ -128,8 +133,10 @@ def excluded_columns(train: Ratings, given: Any) -> np.ndarray:
     if unknown:
         known = {loosely(item): item for item in train.items}
         for one in unknown:
-            first_field = re.split("[,;|\t]", str(one))[0]
-            if (meant := known.get(loosely(one), known.get(loosely(first_field)))) is not None:
+            # It may start with an id: up to a separator or, if that has a digit, up to a space.
+            starts = re.findall(r"^[^,;|\t]+", str(one)) + re.findall(r"^\S*\d\S*", str(one))
+            spellings = (loosely(spelling) for spelling in [one, *starts])
+            for meant in (known[spelling] for spelling in spellings if spelling in known):
                 raise NichelibError(
                     f"The ratings have no item {one!r} to exclude, but they have {meant!r}. Give "
                     "each id alone, spelt as the ratings spell it."
@@ -149,4 +156,6 @@ def loosely(item: Any) -> str:
     ['heat', '7', '745', '745']
     """
     word = str(item).strip(" '\"").casefold()
+    if re.fullmatch(r"\d(\.\d+)?e\+\d\d?", word):
+        word = f"{float(word):.0f}"
     return re.sub(r"^0*(\d+)([.,]0+)?$", r"\1", word)

@@ -109,8 +109,8 @@ class Links:
         refuse(
             are_lists(words), f"{{!r}} is a list, not one {role}. Each link needs a row of its own"
         )
-        is_last = np.arange(len(words)) == column.codes[-1]
-        refuse(is_last & spelt(TOTAL), f"{{!r}} is a sum, not one {role}")
+        could_be_sum = self.options.wide | (np.arange(len(words)) == column.codes[-1])
+        refuse(could_be_sum & spelt(TOTAL), f"{{!r}} is a sum, not one {role}")
         if alike := words.nunique() - words.str.normalize("NFKC").str.lower().nunique():
             self.log.notes.append(
                 f"ids kept apart that differ only in case or Unicode form: {alike:,}"
@@ -173,7 +173,7 @@ class Links:
                 raise Question(f"no row has the value {absent[:1]} of --liked.", *offers)
         if column is None:
             return None, None
-        self.log.notes.append(f"{column!r} says yes (1) for {', '.join(map(str, liked))}")
+        self.log.notes.append(f"column {column!r} says yes (1) for {', '.join(map(str, liked))}")
         return is_liked(column, liked)[column.codes].astype(float), 1
 
     def keep_first_likes(self, liked: np.ndarray, times: np.ndarray | None) -> None:
@@ -199,20 +199,23 @@ def is_inexact(column: Column) -> np.ndarray:
 
 
 def are_lists(words: pd.Series) -> np.ndarray:
-    """For each id, whether it is a list: its parts are all ids, or most ids have parts that recur.
+    """For each id, whether it is a list: it is in brackets, or other ids have its parts too.
 
-    >>> are_lists(pd.Series(["a", "b", "a|b", "Fly, The", "Fly"])).tolist()
-    [False, False, True, False, False]
+    A title may well hold a comma and a space. It is a list only if each of its parts is an id.
+
+    >>> are_lists(pd.Series(["a", "b", "a|c", "a, b", "[1, 2]", "Fly, The", "Fly"])).tolist()
+    [False, False, True, True, True, False, False]
     """
-    has_parts = words.str.contains(rf"[^,;|]{LIST}[^,;|]|^\[.*\]$")
+    has_parts = words.str.contains(rf"[^,;|]{LIST}[^,;|]|^\[\d*\]$")
     if not has_parts.any():
         return has_parts.to_numpy(bool)
-    parts = words[has_parts].str.strip("[]").str.split(LIST, regex=True).explode()
-    parts = parts.astype("str").str.strip(" '\"")
+    parts = words[has_parts].str.split(LIST, regex=True).explode().astype("str").str.strip()
     is_id = parts.isin(words[words != ""])
-    if is_most(has_parts) and (is_id.any() or not parts.is_unique):
-        return has_parts.to_numpy(bool)
-    return is_id.groupby(level=0).all().reindex(words.index, fill_value=False).to_numpy(bool)
+    is_shared = is_id | (parts.duplicated(keep=False) & is_most(has_parts))
+    all_ids, any_shared = is_id.groupby(level=0).all(), is_shared.groupby(level=0).any()
+    is_prose = words[has_parts].str.contains(", ")
+    is_list = all_ids | (any_shared & ~is_prose) | words[has_parts].str.fullmatch(r"\[.*\]")
+    return is_list.reindex(words.index, fill_value=False).to_numpy(bool)
 
 
 def liked_rule(

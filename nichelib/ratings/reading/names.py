@@ -37,9 +37,12 @@ OTHER_DATE = ".*(releas|launch|premier|publi|birth|signup|regist|join).*|dob"
 #: Such a column may hold opinions whatever its values are, and a `FACT` does not.
 OPINION = f"{SCORE}|.*(rating|stars|score|thumb|like|feedback|recommend|event|behavio).*|action.*"
 FACT = (
-    "(country|city|genre|category|brand|store|shop)s?|.*(name|title|date|stamp)|index|time|ts|year"
-    f"|age|gender|description|(unit)?price|{'|'.join(USUAL['user'] + USUAL['item'])}"
+    f"(country|city|genre|category|brand|store|shop)s?({ID}|name)?|.*(title|date|stamp|url|uri)"
+    "|index|time|ts|year|age|gender|description|comment|(unit)?price|name|"
+    + "|".join(USUAL["user"] + USUAL["item"])
 )
+#: Where no name is usual, these are offered first.
+LIKELY = {"user": ".*(user|customer|mail).*", "item": ".*(item|product|sku).*(id|sku)"}
 
 
 def called(name: Any, pattern: str) -> bool:

@@ -14,22 +14,26 @@ from nichelib.ratings.reading.options import ROLES, SEPARATORS, Options
 from nichelib.ratings.reading.questions import Answer, Question
 from nichelib.ratings.reading.table import ADJACENCY, INDEX, Table
 from nichelib.ratings.reading.times import NO_TIMES, holds_clocks, holds_dates, holds_times
-from nichelib.ratings.reading.values import Column, answers, numbers, text
+from nichelib.ratings.reading.values import NO, NUMBER, YES, Column, answers, is_most, numbers, text
 
 Roles = dict[str, Column]
 WIDE = Answer("If each row is a user and each column an item, give", {"wide": True})
 IMPLICIT = Answer("If it holds no opinions, count every link as liked with", {"implicit": True})
 FEW_WORDS = 20  #: a column with more different words is free text, and no scale of opinions
+FEW_KINDS = 5  #: and under a name such as status_code, one with more holds ids
 MOST_OFFERED = 3  #: columns offered for one role. The error shows them all.
+SAMPLE_COLUMNS = 20  #: so many show whether a table could be users × items
 MOST_UNNAMED = 8  #: a table of links with no header has no more columns
-USUALLY_LIKED = "purchase|buy|bought|order|transact|cart|fav|^like"  #: only a suggestion
+#: These two only choose the values that a question suggests.
+USUALLY_LIKED = "purchase|buy|bought|order|paid|transact|cart|fav|^like"
+NEVER_LIKED = "remove|cancel|refund|return|dislike|skip|hate"
 
 
 class Assignment:
     """Gives a table's columns their roles, one after the other."""
 
-    def __init__(self, table: Table, options: Options) -> None:
-        self.table, self.options = table, options
+    def __init__(self, table: Table, options: Options, is_profiles: bool = False) -> None:
+        self.table, self.options, self.is_profiles = table, options, is_profiles
         self.roles: Roles = {}
         # A column that only counts the rows has no role, unless the caller gives it one.
         self.free = [column for column in table.columns if not is_index(column, table)]
@@ -43,7 +47,7 @@ class Assignment:
         """The columns that the caller has named or numbered."""
         for role in ROLES:
             given = getattr(self.options, role)
-            if given is None or (role == "time" and given == "none"):
+            if given is None or (role in ("user", "time") and given == "none"):
                 continue
             found = column_called(self.table, given)
             if len(found) != 1 or found[0] in self.roles.values():
@@ -66,7 +70,10 @@ class Assignment:
             others = [*self.usual("rating"), *self.usual("item" if role == "user" else "user")]
             others += [column for column in could if called(column.name, names.OPINION)]
             could = [column for column in could if column not in others and not holds_dates(column)]
-        return self.usual(role) or sorted(could, key=lambda column: not ends_in_id(column.name))
+        likely = names.LIKELY.get(role, "")
+        return self.usual(role) or sorted(
+            could, key=lambda one: (not called(one.name, likely), not ends_in_id(one.name))
+        )
 
     def offers(self, role: str, columns: list[Column]) -> list[Answer]:
         """An answer for each column that could have the role."""
@@ -95,9 +102,16 @@ class Assignment:
                 "it has no column of users, and looks like one person's ratings. Fit on many "
                 "people's, and give this file as --profiles."
             )
+        if role == "user" and self.is_profiles and self.table.has_names:
+            one_person = Answer("Name it user. If it is one person's, give", {"user": "none"})
+            raise Question(problem, one_person)
         offers = self.offers(role, could)
-        first = self.table.columns[0]
-        has_a_row_each = 2 * len(first.words) > len(first.cells)
+        first, *cells = self.table.columns
+        has_ratings = [
+            one.sample.str.fullmatch(f"{NUMBER}|{YES}|{NO}", case=False).any()
+            for one in cells[:SAMPLE_COLUMNS]
+        ]
+        has_a_row_each = 2 * len(first.words) > len(first.cells) and is_most(has_ratings)
         if (
             self.table.has_names
             and not found
@@ -109,7 +123,9 @@ class Assignment:
     def is_one_person(self) -> bool:
         """Whether it names items, each once, and has no column that could hold users."""
         items = [self.roles["item"]] if "item" in self.roles else self.usual("item")
-        if len(items) != 1 or not items[0].cells.is_unique or has_numbered_items(self.table):
+        if "user" in self.roles:
+            return False
+        if len(items) != 1 or not items[0].is_unique or has_numbered_items(self.table):
             return False
         others = self.likeliest("user")
         return not self.usual("user") and all(called(one.name, names.FACT) for one in others)
@@ -120,14 +136,17 @@ class Assignment:
             return
         ids = self.roles["user"], self.roles["item"]
         could = [column for column in self.free if self.could_be_time(column)]
-        plain = [one for one in could if not any(map(one.belongs_to, ids))]
-        plain = [plain[at] for at in named([one.name for one in plain], "time")] or plain
+        could = list(filter(holds_times, could)) or could  # A date beats what is only an order.
+        # An item's date is never a link's. A user's may be, if each came only once.
+        could = [one for one in could if not one.belongs_to(ids[1])] or could
+        could = [could[at] for at in named([one.name for one in could], "time")] or could
+        plain = [] if any(one.belongs_to(each) for one in could for each in ids) else could
         if len(plain) == 1:
             return self.take("time", plain[0])
         if doubtful := plain or [one for one in could if len(one.words) > 1]:
             problem = "cannot tell which column says when each link was made."
             if not plain:
-                problem += f" Column {doubtful[0]!r} never varies for one user, or for one item."
+                problem += " One never varies for a user, or for an item."
             raise Question(problem, *self.offers("time", doubtful), NO_TIMES)
 
     def could_be_time(self, column: Column) -> bool:
@@ -158,7 +177,7 @@ class Assignment:
         rivals = [one for one in self.free if one not in found and could_be_opinion(one)]
         if len(found) == 1 and (not rivals or self.is_plain_rating(found[0])):
             return self.take("rating", found[0])
-        could = sorted(found + rivals, key=lambda one: not called(one.name, names.OPINION))
+        could = sorted(found + rivals, key=says_opinions, reverse=True)
         if could:
             offers = map(self.rating_offer, could[:MOST_OFFERED])
             raise Question(f"column {could[0]!r} may hold ratings.", *offers, IMPLICIT)
@@ -171,7 +190,7 @@ class Assignment:
 
     def rating_offer(self, column: Column) -> Answer:
         """The answer that makes a column the rating."""
-        if column.is_mostly_numbers or np.isfinite(answers(column)).any():
+        if column.is_mostly_numbers or column.spelt(f"|{YES}|{NO}").all():
             when = f"If yes or a high value in {column!r} means liked, give"
             return Answer(when, {"rating": self.key(column)})
         return liked_offer(column)
@@ -185,8 +204,10 @@ class Assignment:
             problem = "cannot tell which column --liked is about."
             raise Question(problem, *self.offers("rating", found))
         could = list(filter(could_be_opinion, self.free))
-        if len(could) == 1:
-            self.take("rating", could[0])  # Reading it will name the values that it has.
+        if could:
+            self.take(
+                "rating", max(could, key=says_opinions)
+            )  # Reading it will name the values that it has.
 
     def check_places(self) -> None:
         """With no header the user and the item come first. Ask if the columns do not look it."""
@@ -203,7 +224,9 @@ class Assignment:
         if is_grid or len(columns) > MOST_UNNAMED:
             problem = f"there are {len(columns):,} columns and no header."
             raise Question(problem, WIDE, as_placed, ADJACENCY)
-        if not self.options.separator and columns[0].sample.str.fullmatch(r"\S+\s+\S+\s+\d").all():
+        if not self.options.separator and is_most(
+            columns[0].sample.str.fullmatch(r"\S+\s+\S+\s+\d")
+        ):
             problem = f"{columns[0].sample.iloc[0]!r} may be three fields and a decimal comma."
             spaces = Answer("If so, give", {"separator": "space"})
             raise Question(problem, spaces, as_placed)
@@ -217,11 +240,11 @@ class Assignment:
 
 def assign(table: Table, options: Options, notes: list[str], may_be_one_person: bool) -> Roles:
     """The roles in a table of links."""
-    assignment = Assignment(with_times_of_day(table), options)
+    assignment = Assignment(with_times_of_day(table), options, may_be_one_person)
     assignment.take_given()
     if not table.has_names:
         assignment.check_places()
-    if may_be_one_person and options.user is None and assignment.is_one_person():
+    if may_be_one_person and (options.user == "none" or assignment.is_one_person()):
         assignment.take("user", Column(pd.Series("profile", table.columns[0].cells.index), "user"))
     assignment.take_ids("user")
     assignment.take_ids("item")
@@ -244,11 +267,13 @@ def assign(table: Table, options: Options, notes: list[str], may_be_one_person: 
 
 
 def with_times_of_day(table: Table) -> Table:
-    """The table with its column of days joined to its column of times of day, if it has both."""
+    """The table with its column of days joined to the times of day beside it, if it has both."""
     clocks = [one for one in table.columns if called(one.name, r"time|\d+") and holds_clocks(one)]
     if len(clocks) != 1:
         return table
     for column in table.columns:
+        if abs(column.number - clocks[0].number) > 1:
+            continue
         if not holds_dates(column) or called(column.name, names.OTHER_DATE):
             continue
         days = text(column.cells).str.removesuffix(" 00:00:00")
@@ -280,10 +305,10 @@ def is_index(column: Column, table: Table) -> bool:
 def counts_rows(column: Column) -> bool:
     """Whether these are whole numbers, all different, and either many or counting up from 0."""
     values = numbers(column.sample)
-    if not ((values % 1 == 0).all() and len(set(values)) == len(values)):
+    if not ((np.floor(values) == values).all() and len(set(values)) == len(values)):
         return False
     is_from_zero = values.tolist() == list(range(max(2, len(values))))
-    return is_from_zero or (len(values) >= 10 and column.cells.is_unique)
+    return is_from_zero or (len(values) >= 10 and column.is_unique)
 
 
 def could_be_opinion(column: Column) -> bool:
@@ -294,22 +319,44 @@ def could_be_opinion(column: Column) -> bool:
         return not (
             holds_times(column) or (ends_in_id(column.name) and len(column.words) > FEW_WORDS)
         )
-    is_fact = called(column.name, names.FACT) or ends_in_id(column.name) or holds_times(column)
-    if is_fact or (column.number == 1 and counts_rows(column)):
+    if len(column.words) <= FEW_WORDS and {0, 1} <= set(answers(Column(column.words, ""))):
+        return True
+    if called(column.name, names.FACT) or holds_times(column):
         return False
+    if (
+        ends_in_id(column.name)
+        or called(column.name, ".*name")
+        or (column.number == 1 and counts_rows(column))
+    ):
+        # It holds ids, unless it repeats a few values that no ids have, as like and skip, or -1.
+        is_few = 1 < len(column.words) <= FEW_KINDS and not column.is_unique
+        return is_few and not (numbers(column.words) > 0).all()
     return len(column.words) > 1 and (column.is_mostly_numbers or len(column.words) <= FEW_WORDS)
+
+
+def says_opinions(column: Column) -> bool:
+    """Whether its name or its words are those of opinions, which makes it the first to offer."""
+    is_event = len(column.words) <= FEW_WORDS and column.spelt(f".*({USUALLY_LIKED}).*").any()
+    return called(column.name, names.OPINION) or bool(is_event)
 
 
 def is_liked(column: Column, liked: Any) -> np.ndarray:
     """For each of a column's `words`, whether it is one of those that mean liked, in any case."""
     wanted = text(pd.Series(listed(liked), dtype=object)).str.casefold()
-    return column.words.str.strip().str.casefold().isin(wanted).to_numpy(bool)
+    is_word = column.words.str.strip().str.casefold().isin(wanted).to_numpy(bool)
+    is_number = (
+        np.isin(numbers(column.words), numbers(wanted))
+        if np.isfinite(numbers(wanted)).any()
+        else False
+    )
+    return is_word | is_number
 
 
 def liked_offer(column: Column) -> Answer:
     """The answer that calls some of a column's words liked: the usual ones, or the rarest."""
     counts = pd.Series(np.bincount(column.codes), column.words).drop("", errors="ignore")
-    usual = [word for word in counts.index if re.search(USUALLY_LIKED, word.lower())]
+    neutral = [word for word in counts.index if not re.search(NEVER_LIKED, word.lower())]
+    usual = [word for word in neutral if re.search(USUALLY_LIKED, word.lower())]
     has = ", ".join(map(repr, counts.index[:FEW_WORDS]))
     when = f"Of the values of {column!r} ({has}), name those that mean liked, as in"
-    return Answer(when, {"liked": usual or [counts.idxmin()]})
+    return Answer(when, {"liked": usual or list(counts[neutral].nsmallest(1).index) or ["yes"]})

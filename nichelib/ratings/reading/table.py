@@ -161,13 +161,15 @@ def find_header(head: Head, options: Options) -> int:
     )
     links_above = recurs(other for other in full if other < line)
     is_outright = any(called(name, "user|item|.*id") or name == options.user for name in names)
-    if is_outright or not row[0]:  # pandas leaves the heading of its row numbers empty.
+    counting = [str(at) for at in range(len(row))]
+    has_corner = not row[0] and (options.wide or row[1:] == counting[:-1])  # as pandas writes
+    if is_outright or has_corner:
         if links_above:
             raise question
         return line
     if any(map(NUMERIC.fullmatch, row)):
-        could_be_items = options.wide and len({*row} - {"0", ""}) == len(row) and row[-1].isdigit()
-        if could_be_items or row == [str(at) for at in range(len(row))]:
+        could_be_items = options.wide and len({*row} - {"0", ""}) == len(row)
+        if could_be_items or row == counting:
             raise question
         return 0
     if links_above or recurs([line]):

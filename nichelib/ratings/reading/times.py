@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from nichelib.ratings.matrix import seconds
 from nichelib.ratings.reading.options import CHOICES
@@ -14,7 +15,8 @@ MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 WEEKDAY = "(mon|tue|wed|thu|fri|sat|sun)[a-z]*"
 DAY = r"\d{4}[-/. ]+\d\d?[-/. ]+\d\d?|\d\d?[-/. ]+\d\d?[-/., ]+(\d\d|\d{4})"
 DATE = rf"({DAY})([T ,.].*)?|({WEEKDAY},? )?(\d+\w*[-/. ]+)?{MONTH}[-/., ]+\d.*"
-CLOCK = r"\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?( ?(Z|UTC|GMT|[-+]\d\d(:?\d\d)?))?"
+SPACE = "[ \xa0\u202f]"  # Some systems put a narrow one before PM.
+CLOCK = rf"\d\d?:\d\d(:\d\d(\.\d+)?)?({SPACE}?[AaPp][Mm])?( ?(Z|UTC|GMT|[-+]\d\d(:?\d\d)?))?"
 LARGE = 1e7  #: below 20240131 and any recent count of seconds, above any rating
 
 # Believable times, in seconds since 1970. A year that is written in full may be earlier or later.
@@ -47,7 +49,7 @@ def holds_clocks(column: Column) -> bool:
 
 
 def plain_spaces(cells: pd.Series) -> pd.Series:
-    return cells.str.replace("\u202f", " ").str.replace("\xa0", " ")
+    return cells.str.replace(SPACE, " ", regex=True).str.strip()
 
 
 def read_times(column: Column, order: str | None) -> np.ndarray:
@@ -131,14 +133,14 @@ def parse(words: pd.Series, form: str) -> np.ndarray:
 
 def read_dates(column: Column, order: str | None) -> np.ndarray:
     """Dates with punctuation, and with or without a time of day."""
-    cells = text(column.cells).str.strip()
+    cells = text(column.cells)
     with suppress(ValueError):  # Most columns are plain ISO 8601, and this is many times faster.
-        moments = cells.str.removesuffix("Z").astype("timestamp[us][pyarrow]")
-        return believable(seconds(moments.to_numpy()), has_full_year=True)
+        zone = "UTC" if cells.iloc[0].endswith("Z") else None
+        microseconds = pa.array(cells).cast(pa.timestamp("us", zone)).cast(pa.int64())
+        return believable(np.asarray(microseconds) / 1e6, has_full_year=True)
     # Taken apart, the days and the times of day are few, and each is parsed only once.
-    cells = plain_spaces(cells)
-    clock_codes, ends = pd.factorize(cells.str.replace("^[^:]*[ T]", "", regex=True))
-    clocks = pd.Series(ends).str.replace(f"^({CLOCK})?.*", r"\1", regex=True)
+    clock_codes, ends = pd.factorize(cells.str.replace(f"^[^:]*({SPACE}|T)", "", regex=True))
+    clocks = plain_spaces(pd.Series(ends)).str.replace(f"^({CLOCK})?.*", r"\1", regex=True)
     day_codes, days = pd.factorize(cells.str.replace(f"T?{CLOCK}", "", regex=True))
     of_days = day_readings(pd.Series(days), order)
     readings = {
@@ -155,7 +157,7 @@ def day_readings(days: pd.Series, order: str | None) -> Readings:
     >>> [(form, times.tolist()) for form, times in readings.items() if form == "dmy %d %b %Y"]
     [('dmy %d %b %Y', [1706745600.0, nan])]
     """
-    days = days.str.lower().str.replace(rf"^{WEEKDAY}", "", regex=True)
+    days = plain_spaces(days).str.lower().str.replace(rf"^{WEEKDAY}", "", regex=True)
     days = days.str.replace(r"(\d)(st|nd|rd|th)\b", r"\1", regex=True)
     days = days.str.replace(MONTH, r"\1", regex=True)
     days = days.str.replace(r"[-/., ]+", " ", regex=True).str.strip()

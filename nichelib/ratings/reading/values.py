@@ -51,7 +51,8 @@ class Column:
     @cached_property
     def sample(self) -> pd.Series:
         """Some of the filled cells, as text."""
-        cells = text(self.cells.iloc[:: len(self.cells) // SAMPLE + 1])
+        step = len(self.cells) // SAMPLE | 1  # An odd step sees both kinds of alternating rows.
+        cells = text(self.cells.iloc[::step])
         return cells[cells != ""] if (cells != "").any() else self.words[self.words != ""][:SAMPLE]
 
     @cached_property
@@ -62,6 +63,10 @@ class Column:
     @property
     def is_filled(self) -> bool:
         return bool(len(self.sample))
+
+    @property
+    def is_unique(self) -> bool:
+        return len(self.words) == len(self.cells)
 
     @property
     def is_mostly_numbers(self) -> bool:
@@ -82,9 +87,7 @@ class Column:
             return False
         one_of_each = np.zeros(len(ids.words), self.codes.dtype)
         one_of_each[ids.codes] = self.codes
-        return len(ids.words) < len(ids.codes) and bool(
-            (one_of_each[ids.codes] == self.codes).all()
-        )
+        return not ids.is_unique and bool((one_of_each[ids.codes] == self.codes).all())
 
 
 def is_most(flags: Any) -> bool:

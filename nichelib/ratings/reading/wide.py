@@ -26,6 +26,8 @@ def unpivot(table: Table, options: Options, notes: list[str]) -> Roles:
     is_link = ~is_no_link(cells, options, notes)[cells.codes].reshape(len(columns), len(index))
 
     rows, places = np.nonzero(is_link.T)
+    if not len(rows):
+        raise NichelibError("there are no links in it.")
     if empty := np.sum(~is_link.any(axis=0)):
         notes.append(f"rows with no link: {empty:,}")
     headings = [column.name for column in columns]
@@ -45,7 +47,9 @@ def id_column(table: Table, options: Options) -> Column | None:
     if options.user == "none":
         return None
     if options.user is not None:
-        if len(found := column_called(table, options.user)) != 1:
+        # Its headings may be numbers too, so here a number is always a place.
+        by_place = [one for one in table.columns if str(one.number) == str(options.user)]
+        if len(found := by_place or column_called(table, options.user)) != 1:
             raise NichelibError(f"there is no column {options.user!r}, or several.")
         return found[0]
     first, *others = table.columns
@@ -53,7 +57,7 @@ def id_column(table: Table, options: Options) -> Column | None:
     is_blank = first.spelt(BLANK)[first.codes]
     largest = max((np.nanmax(one.numbers, initial=0) for one in others), default=0)
     is_unlike_ratings = (~is_rating | (first.numbers > largest)) & ~is_blank
-    if is_unlike_ratings.all() and (first.cells.is_unique or not is_rating.any()):
+    if is_unlike_ratings.all() and (first.is_unique or not is_rating.any()):
         return first
     if not table.has_header:
         return None
@@ -63,14 +67,15 @@ def id_column(table: Table, options: Options) -> Column | None:
         return first
     ids = Answer("If it holds the users, give", {"user": 1})
     cells = Answer("If it is an item like the others, give", {"user": "none"})
-    raise Question(f"column {first!r} may hold users or ratings.", ids, cells)
+    raise Question(f"column {first!r} may hold users or ratings.", cells, ids)
 
 
 def is_no_link(cells: Column, options: Options, notes: list[str]) -> np.ndarray:
     """For each different value, whether it marks a cell with no link."""
     values = numbers(cells.words)
     is_blank = cells.spelt(BLANK)
-    is_zero = (values == 0) | (answers(Column(cells.words, "")) == 0)
+    yes_or_no = answers(Column(cells.words, ""))
+    is_zero = (values == 0) | (yes_or_no == 0)
     if options.no_link is not None:
         mark = text(pd.Series([options.no_link], dtype=object))
         is_mark = (cells.words.str.casefold() == mark[0].casefold()) | (values == numbers(mark)[0])
@@ -81,7 +86,7 @@ def is_no_link(cells: Column, options: Options, notes: list[str]) -> np.ndarray:
 
     # A value that is no rating, and is commoner than the blanks, may be the real blank.
     counts = np.bincount(cells.codes)
-    is_odd = (is_zero | np.isnan(values)) & ~is_blank & (np.sum(~is_blank) > 1)
+    is_odd = (is_zero | np.isnan(values) & (yes_or_no != 1)) & ~is_blank & (np.sum(~is_blank) > 1)
     is_doubtful = is_odd & (counts > counts[is_blank].sum())
     if options.implicit:
         is_doubtful |= is_zero  # It would be a like.
