@@ -134,7 +134,12 @@ def test_an_init_does_not_reset_the_parameters_that_it_does_not_take():
         def __init__(self, rank=2):
             self.rank, self.power, self.svd = rank, 0.0, None
 
+    class Casting(Estimating):
+        def __init__(self, rank=2.0):
+            self.rank, self.svd = float(rank), None
+
     assert nl.method(Partial(), rank=5, power=0.7).power == 0.7
+    assert nl.method(Casting(), rank=5).rank == 5
 
 
 def test_a_fitted_estimator_is_refused():

@@ -166,7 +166,7 @@ def rebuild(part: Part, names: list[str], has_options: bool) -> None:
         lost = [
             name
             for name in names
-            if isinstance(given[name], Number) and repr(getattr(part, name)) != repr(given[name])
+            if isinstance(given[name], Number) and abs(getattr(part, name) - given[name]) > 0
         ]
         options = (name for name in before if has_options and isinstance(before[name], dict))
         lost += [name for name in options if before[name].keys() - getattr(part, name).keys()]

@@ -75,6 +75,7 @@ QUESTIONS = [
     ("user,item,status / a,x,paid / a,y,refunded / b,x,paid", "", 1, "a:x a:y! b:x"),
     ("user,Total,x,y / a,2,1,1 / b,1,,1", "--wide --implicit", 1, "a:x a:y b:y"),
     ("user,item / 1,a|b / 2,c / 3,a / 4,d", "", 1, "2:c 3:a 4:d"),
+    ('user,item / 1,"a, b" / 2,"a, c" / 3,"b, c"', "", 1, "1:a, b 2:a, c 3:b, c"),
     (",x,5 / a,x,5 / a,y,1", "", 1, "a:x a:y!"),
     (EVENTS, "--liked bought", 1, "u1:a u2:a! u2:b"),
 ]
@@ -122,6 +123,8 @@ def test_no_answer_that_is_offered_fails(read, content, given, _count, _links):
         ("user,item,stars / a,x,5.0 / a,y,4 / a,z,5", "--liked 5", "a:x a:y! a:z"),
         ("Rows,1,2 / 7,5, / 8,,1", "--wide --header-line 1 --user-column 1", "7:1 8:2!"),
         (f"[{2**60 + 1}, 1] / [7.0, 1]", "", f"7:1 {2**60 + 1}:1"),
+        ("user,anime / a,Steins;Gate / a,Gate / b,Up", "", "a:Gate a:Steins;Gate b:Up"),
+        ('{"user": "a", "item": "x", "title": ["p"]}', "", "a:x"),
         ("[1, 10] / [2, 10]", "", "1:10 2:10"),
         (pd.DataFrame({"user": [1, 2], "item": ["007", "b"]}).to_json(), "", "1:007 2:b"),
         ('{"user": 1, "item": 2}', "", "1:2"),
@@ -204,6 +207,11 @@ def test_a_date_is_joined_to_its_time_of_day(read):
 def test_a_date_beats_durations_under_the_name_time(read, shop):
     frame = shop[["user", "item"]].assign(time=range(12, 0, -1), played_at=shop["of_link"])
     assert read(frame.to_csv(index=False)).to_frame()["time"].tolist() == shop["of_link"].tolist()
+
+
+def test_a_spreadsheet_s_days_under_date_beat_another_date(read, shop):
+    frame = shop[["user", "item"]].assign(date=range(45300, 45312), ship_date=shop["of_link"])
+    assert "dated 2024-01-09" in repr(read(frame.to_csv(index=False)))
 
 
 def test_seconds_among_milliseconds_are_a_question(read):
@@ -304,7 +312,15 @@ def run(tmp_path, monkeypatch, capsys):
 
 @pytest.mark.parametrize(
     "content",
-    ["745", ",item / 0,745", "sku,title / 745,Heat", "745 / 999", "745 / sku / 3", "[3, 745]"],
+    [
+        "745",
+        ",item / 0,745",
+        "sku,title / 745,Heat",
+        "745 / 999",
+        "745 / sku / 3",
+        "sku,maker_name / 745,A / 3,A / 4,B",
+        "[3, 745]",
+    ],
 )
 def test_a_plain_exclusion_is_kept(run, content):
     out = run("--exclude other", content).out
@@ -348,6 +364,7 @@ def test_one_person_s_export_is_one_profile(run):
 def test_a_profile_with_other_columns_is_asked_about_once(run):
     export = "Const,Item,Rating / tt1,745,9 / tt2,3,2"
     assert "add: --user-column none" in run("--profiles other", export, status=1).err
+    assert "no such column" in run("--profiles other --user-column none", "user,item / p,3", 1).err
     assert "profile,1,12," in run("--profiles other --user-column none", export).out
 
 

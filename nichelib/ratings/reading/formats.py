@@ -67,7 +67,7 @@ def from_json(text: str) -> pd.DataFrame:
     """The table in a list of rows, a row on each line, or an object of columns."""
     documents = json.loads(f"[{BETWEEN_DOCUMENTS.sub(',', text)}]")
     table = documents[0] if len(documents) == 1 else documents
-    if isinstance(table, dict) and not any(
+    if isinstance(table, dict) and not all(
         isinstance(part, dict | list) for part in table.values()
     ):
         table = [table]
@@ -83,7 +83,7 @@ def from_json(text: str) -> pd.DataFrame:
     if not is_read:
         raise NichelibError(
             "this layout of JSON is not read. Give a list of rows, a row on each line, or an "
-            "object of columns. A row is an object or a list."
+            "object of named columns with numbered rows. A row is an object or a list."
         )
     return pd.DataFrame(table, dtype=object).apply(narrowed)
 

@@ -114,6 +114,7 @@ def read_ids(path: str | os.PathLike[str] | pd.DataFrame) -> list[str]:
         ids, others = item_table(source, None if is_table else "tab")
         if named([column.name for column in others], "user"):
             raise NichelibError("it has a column of users. Give only the items, for everyone.")
+        others = [column for column in others if not called(column.name, ".*name")]
         for column in filter(could_be_opinion, others):
             raise NichelibError(
                 f"column {column!r} ({column.examples()}) may say which rows count. Keep only the "

@@ -201,7 +201,7 @@ def is_inexact(column: Column) -> np.ndarray:
 def are_lists(words: pd.Series) -> np.ndarray:
     """For each id, whether it is a list: it is in brackets, or other ids have its parts too.
 
-    A title may well hold a comma and a space. It is a list only if each of its parts is an id.
+    A title may well hold a comma or a semicolon, so there one shared part is not enough.
 
     >>> are_lists(pd.Series(["a", "b", "a|c", "a, b", "[1, 2]", "Fly, The", "Fly"])).tolist()
     [False, False, True, True, True, False, False]
@@ -211,10 +211,11 @@ def are_lists(words: pd.Series) -> np.ndarray:
         return has_parts.to_numpy(bool)
     parts = words[has_parts].str.split(LIST, regex=True).explode().astype("str").str.strip()
     is_id = parts.isin(words[words != ""])
-    is_shared = is_id | (parts.duplicated(keep=False) & is_most(has_parts))
-    all_ids, any_shared = is_id.groupby(level=0).all(), is_shared.groupby(level=0).any()
-    is_prose = words[has_parts].str.contains(", ")
-    is_list = all_ids | (any_shared & ~is_prose) | words[has_parts].str.fullmatch(r"\[.*\]")
+    if is_most(has_parts) and is_most(is_id | parts.duplicated(keep=False)):
+        return has_parts.to_numpy(bool)
+    has_bar = words[has_parts].str.contains("|", regex=False)
+    is_list = is_id.groupby(level=0).all() | (has_bar & is_id.groupby(level=0).any())
+    is_list |= words[has_parts].str.fullmatch(r"\[.*\]")
     return is_list.reindex(words.index, fill_value=False).to_numpy(bool)
 
 

@@ -136,7 +136,8 @@ class Assignment:
             return
         ids = self.roles["user"], self.roles["item"]
         could = [column for column in self.free if self.could_be_time(column)]
-        could = list(filter(holds_times, could)) or could  # A date beats what is only an order.
+        # Beside a real date, small numbers under "time" are more likely to be durations.
+        could = [one for one in could if holds_times(one) or not called(one.name, "time")] or could
         # An item's date is never a link's. A user's may be, if each came only once.
         could = [one for one in could if not one.belongs_to(ids[1])] or could
         could = [could[at] for at in named([one.name for one in could], "time")] or could
@@ -244,6 +245,8 @@ def assign(table: Table, options: Options, notes: list[str], may_be_one_person: 
     assignment.take_given()
     if not table.has_names:
         assignment.check_places()
+    if options.user == "none" and (not may_be_one_person or assignment.usual("user")):
+        raise NichelibError("--user-column none is for one person's profile, with no such column.")
     if may_be_one_person and (options.user == "none" or assignment.is_one_person()):
         assignment.take("user", Column(pd.Series("profile", table.columns[0].cells.index), "user"))
     assignment.take_ids("user")
