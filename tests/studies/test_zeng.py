@@ -13,6 +13,7 @@ from nichelib import published, records
 from nichelib.ratings import generate
 from nichelib.studies import catalogue, zeng
 from nichelib.studies.zeng import lambdas
+from nichelib.tuning import Tuned
 
 
 @pytest.fixture(scope="module")
@@ -109,15 +110,15 @@ def test_the_study_takes_other_lengths_and_another_fraction(data):
 
 
 def test_validation_chooses_lambda_without_the_probe_links(data, monkeypatch):
-    train, seen, refine = nl.split_links(data, 0.2, 1)[0], [], readings.refine
+    train, seen, learn = nl.split_links(data, 0.2, 1)[0], [], Tuned.learn
 
-    def watched(run, *grid):
-        seen.append(run.args[0].links)
-        return refine(run, *grid)
+    def watched(self, given):
+        seen.append(given.fingerprint)
+        learn(self, given)
 
-    monkeypatch.setattr(readings, "refine", watched)
+    monkeypatch.setattr(Tuned, "learn", watched)
     found = readings.validation(data, 1)
-    assert [(links != train.links).nnz for links in seen] == [0]
+    assert set(seen) == {train.fingerprint}
     row = found["curves"].query("n == 20").iloc[0]
     expected = by_the_equations(*nl.split_links(data, 0.2, 1), row["lam"], 20)[1]
     assert row["precision"] == pytest.approx(expected["precision"])

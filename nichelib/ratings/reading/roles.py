@@ -71,9 +71,8 @@ class Assignment:
             others += [column for column in could if called(column.name, names.OPINION)]
             could = [column for column in could if column not in others and not holds_dates(column)]
         likely = names.LIKELY.get(role, "")
-        return self.usual(role) or sorted(
-            could, key=lambda one: (not called(one.name, likely), not ends_in_id(one.name))
-        )
+        could.sort(key=lambda one: (called(one.name, likely), ends_in_id(one.name)), reverse=True)
+        return self.usual(role) or could
 
     def offers(self, role: str, columns: list[Column]) -> list[Answer]:
         """An answer for each column that could have the role."""
@@ -106,18 +105,11 @@ class Assignment:
             one_person = Answer("Name it user. If it is one person's, give", {"user": "none"})
             raise Question(problem, one_person)
         offers = self.offers(role, could)
-        first, *cells = self.table.columns
-        has_ratings = [
-            one.sample.str.fullmatch(f"{NUMBER}|{YES}|{NO}", case=False).any()
-            for one in cells[:SAMPLE_COLUMNS]
-        ]
-        has_a_row_each = 2 * len(first.words) > len(first.cells) and is_most(has_ratings)
-        if (
-            self.table.has_names
-            and not found
-            and (has_a_row_each or has_numbered_items(self.table))
-        ):
-            offers = [WIDE, *offers] if has_numbered_items(self.table) else [*offers, WIDE]
+        if self.table.has_names and not found:
+            if has_numbered_items(self.table):
+                offers.insert(0, WIDE)
+            elif could_be_wide(self.table):
+                offers.append(WIDE)
         raise Question(problem, *offers)
 
     def is_one_person(self) -> bool:
@@ -170,11 +162,8 @@ class Assignment:
             found = self.usual("rating")
         else:
             found = [one for one in self.free if one in self.places[2:] and one.is_filled][:1]
-            found = [
-                one
-                for one in found
-                if "time" not in self.roles or one.number < self.roles["time"].number
-            ]
+            if "time" in self.roles:  # The rating's place is before the time's.
+                found = [one for one in found if one.number < self.roles["time"].number]
         rivals = [one for one in self.free if one not in found and could_be_opinion(one)]
         if len(found) == 1 and (not rivals or self.is_plain_rating(found[0])):
             return self.take("rating", found[0])
@@ -205,10 +194,8 @@ class Assignment:
             problem = "cannot tell which column --liked is about."
             raise Question(problem, *self.offers("rating", found))
         could = list(filter(could_be_opinion, self.free))
-        if could:
-            self.take(
-                "rating", max(could, key=says_opinions)
-            )  # Reading it will name the values that it has.
+        if could:  # Reading it will name the values that it has.
+            self.take("rating", max(could, key=says_opinions))
 
     def check_places(self) -> None:
         """With no header the user and the item come first. Ask if the columns do not look it."""
@@ -297,6 +284,15 @@ def column_called(table: Table, given: Any) -> list[Column]:
 def has_numbered_items(table: Table) -> bool:
     """Whether its headings end in a number, as those of a users × items table mostly do."""
     return str(table.columns[-1].name).isdecimal()
+
+
+def could_be_wide(table: Table) -> bool:
+    """Whether its rows mostly start with different ids, and go on with ratings."""
+    first, *others = table.columns
+    rating = f"{NUMBER}|{YES}|{NO}"
+    cells = (column.sample for column in others[:SAMPLE_COLUMNS])
+    has_ratings = [sample.str.fullmatch(rating, case=False).any() for sample in cells]
+    return 2 * len(first.words) > len(first.cells) and is_most(has_ratings)
 
 
 def is_index(column: Column, table: Table) -> bool:
