@@ -37,7 +37,6 @@ QUOTING = re.compile(r'(^|[,;|\t])"')
 HIDDEN = re.compile(r"/$|(^|/)\.[^/]*$")  # in a zip: folders, and what macOS adds
 NETFLIX_FILM = re.compile(r"\s*(\d+):\s*")
 JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*"|\[\s*([\[{"]|-?\d[\d.]*\s*(,|\]\s*$)))')
-BETWEEN_DOCUMENTS = re.compile(r"(?<=[}\]])\s*\n\s*(?=[{\[])")  # JSON's strings hold no line break
 LONGEST_FIELD = 2**31 - 1  #: Python's own limit is 131,072 characters, which a review can pass
 QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
@@ -65,8 +64,9 @@ def parse(content: bytes, separator: str | None, encoding: str | None) -> tuple[
 
 def from_json(text: str) -> pd.DataFrame:
     """The table in a list of rows, a row on each line, or an object of columns."""
-    documents = json.loads(f"[{BETWEEN_DOCUMENTS.sub(',', text)}]")
-    table = documents[0] if len(documents) == 1 else documents
+    lines = [line for line in map(str.strip, text.split("\n")) if line]
+    has_a_row_on_each_line = len(lines) > 1 and lines[0][-1] in "}]" and lines[1][0] in "{["
+    table = json.loads(f"[{','.join(lines)}]" if has_a_row_on_each_line else text)
     if isinstance(table, dict) and not all(
         isinstance(part, dict | list) for part in table.values()
     ):

@@ -174,8 +174,9 @@ def read(
         return ""
 
     found = asking_once(attempt, options, about)
-    if isinstance(found, Ratings):
-        return found
+    if source is None:
+        return found  # type: ignore[no-any-return]
+    source.release()
     titles = found.pop("titles", None)
     data = Ratings.from_links(**found)
     if issparse(given):  # Its empty rows and columns stay.

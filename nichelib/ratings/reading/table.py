@@ -103,6 +103,10 @@ class Source:
             return Table.of(flat(parsed, wide))
         return adjacent(parsed()) if callable(parsed) else entries(parsed, first=int(self.is_file))
 
+    def release(self) -> None:
+        """Free what was parsed. The caches refer to this source, so Python would not do so soon."""
+        vars(self).clear()
+
     def table(self, options: Options, log: Log) -> Table:
         """The source's table, under these options."""
         layout = options.separator, options.encoding
