@@ -163,10 +163,11 @@ def rebuild(part: Part, names: list[str], has_options: bool) -> None:
     if not lost:
         given = {name: getattr(part, name) for name in names}
         type(part).__init__(part, **given)
+        # In lists, a NaN that was kept equals itself.
         lost = [
             name
             for name in names
-            if isinstance(given[name], Number) and abs(getattr(part, name) - given[name]) > 0
+            if isinstance(given[name], Number) and [getattr(part, name)] != [given[name]]
         ]
         options = (name for name in before if has_options and isinstance(before[name], dict))
         lost += [name for name in options if before[name].keys() - getattr(part, name).keys()]

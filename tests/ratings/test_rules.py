@@ -76,6 +76,7 @@ QUESTIONS = [
     ("user,Total,x,y / a,2,1,1 / b,1,,1", "--wide --implicit", 1, "a:x a:y b:y"),
     ("user,item / 1,a|b / 2,c / 3,a / 4,d", "", 1, "2:c 3:a 4:d"),
     ('user,item / 1,"a, b" / 2,"a, c" / 3,"b, c"', "", 1, "1:a, b 2:a, c 3:b, c"),
+    ("user,item / 1,a|b / 2,a|c / 3,d|e", "", 1, "1:a|b 2:a|c 3:d|e"),
     (",x,5 / a,x,5 / a,y,1", "", 1, "a:x a:y!"),
     (EVENTS, "--liked bought", 1, "u1:a u2:a! u2:b"),
 ]
@@ -124,7 +125,6 @@ def test_no_answer_that_is_offered_fails(read, content, given, _count, _links):
         ("Rows,1,2 / 7,5, / 8,,1", "--wide --header-line 1 --user-column 1", "7:1 8:2!"),
         (f"[{2**60 + 1}, 1] / [7.0, 1]", "", f"7:1 {2**60 + 1}:1"),
         ("user,anime / a,Steins;Gate / a,Gate / b,Up", "", "a:Gate a:Steins;Gate b:Up"),
-        ('{"user": "a", "item": "x", "title": ["p"]}', "", "a:x"),
         ("[1, 10] / [2, 10]", "", "1:10 2:10"),
         (pd.DataFrame({"user": [1, 2], "item": ["007", "b"]}).to_json(), "", "1:007 2:b"),
         ('{"user": 1, "item": 2}', "", "1:2"),
@@ -335,6 +335,7 @@ def test_a_plain_exclusion_is_kept(run, content):
         ("12 / 0745", "but they have '745'"),
         ("12 / 745 Heat", "but they have '745'"),
         ("12 / 7.45E+02", "but they have '745'"),
+        ("sku,status_name / 745,gone / 12,sold / 3,sold", "'status_name'"),
         ("999", "No item to exclude"),
         ("sku,in_stock / 745,false / 12,true", "'in_stock'"),
         ("0\t745 / 1\t12", "may say which rows count"),

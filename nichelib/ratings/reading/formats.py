@@ -67,7 +67,7 @@ def from_json(text: str) -> pd.DataFrame:
     lines = [line for line in map(str.strip, text.split("\n")) if line]
     has_a_row_on_each_line = len(lines) > 1 and lines[0][-1] in "}]" and lines[1][0] in "{["
     table = json.loads(f"[{','.join(lines)}]" if has_a_row_on_each_line else text)
-    if isinstance(table, dict) and not all(
+    if isinstance(table, dict) and not any(
         isinstance(part, dict | list) for part in table.values()
     ):
         table = [table]

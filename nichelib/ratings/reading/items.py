@@ -20,6 +20,7 @@ from nichelib.ratings.reading.table import Source
 from nichelib.ratings.reading.values import Column, text
 
 ITEM = "|".join([*USUAL["item"], "id"])
+NAME_OF_A_THING = "(?!.*(status|state|stock)).*name"  #: such as supplier_name; it bars no item
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
@@ -114,7 +115,7 @@ def read_ids(path: str | os.PathLike[str] | pd.DataFrame) -> list[str]:
         ids, others = item_table(source, None if is_table else "tab")
         if named([column.name for column in others], "user"):
             raise NichelibError("it has a column of users. Give only the items, for everyone.")
-        others = [column for column in others if not called(column.name, ".*name")]
+        others = [column for column in others if not called(column.name, NAME_OF_A_THING)]
         for column in filter(could_be_opinion, others):
             raise NichelibError(
                 f"column {column!r} ({column.examples()}) may say which rows count. Keep only the "

@@ -211,9 +211,10 @@ def are_lists(words: pd.Series) -> np.ndarray:
         return has_parts.to_numpy(bool)
     parts = words[has_parts].str.split(LIST, regex=True).explode().astype("str").str.strip()
     is_id = parts.isin(words[words != ""])
-    if is_most(has_parts) and is_most(is_id | parts.duplicated(keep=False)):
-        return has_parts.to_numpy(bool)
     has_bar = words[has_parts].str.contains("|", regex=False)
+    recurs = is_id | parts.duplicated(keep=False)
+    if is_most(has_parts) and (recurs.any() if has_bar.all() else is_most(recurs)):
+        return has_parts.to_numpy(bool)
     is_list = is_id.groupby(level=0).all() | (has_bar & is_id.groupby(level=0).any())
     is_list |= words[has_parts].str.fullmatch(r"\[.*\]")
     return is_list.reindex(words.index, fill_value=False).to_numpy(bool)
