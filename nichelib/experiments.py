@@ -86,12 +86,15 @@ def experiment(
     if is_own_split and len(seeds) > 1 and len({repr(found) for found in results}) == 1:
         question = f"Does the split {called(trial.split)} use its seed?"
         warnings.warn(f"All {len(seeds)} splits gave the same results. {question}", stacklevel=2)
-    table = pd.DataFrame(
-        joined({"split": seed} | cells | ({"n": length} if isinstance(n, Iterable) else {}), row)
-        for seed, found in zip(seeds, results, strict=True)
-        for (cells, _), rows in zip(entrants, found, strict=True)
-        for length, row in zip(trial.lengths, rows, strict=True)
-    )
+    rows = []
+    for seed, by_entrant in zip(seeds, results, strict=True):
+        for (cells, _), by_length in zip(entrants, by_entrant, strict=True):
+            for length, measured in zip(trial.lengths, by_length, strict=True):
+                labels = {"split": seed} | cells
+                if isinstance(n, Iterable):
+                    labels["n"] = length
+                rows.append(joined(labels, measured))
+    table = pd.DataFrame(rows)
     table.attrs = records.origin("computed", ratings.name, ratings.fingerprint, arguments)
     return table
 

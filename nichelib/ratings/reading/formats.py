@@ -67,16 +67,10 @@ def from_json(text: str) -> pd.DataFrame:
     lines = [line for line in map(str.strip, text.split("\n")) if line]
     has_a_row_on_each_line = len(lines) > 1 and lines[0][-1] in "}]" and lines[1][0] in "{["
     table = json.loads(f"[{','.join(lines)}]" if has_a_row_on_each_line else text)
-    if isinstance(table, dict) and not any(
-        isinstance(part, dict | list) for part in table.values()
-    ):
+    if isinstance(table, dict) and not any(map(is_nested, table.values())):
         table = [table]
-    if isinstance(table, dict):  # The keys of a column are the numbers of its rows.
-        is_read = (
-            all(isinstance(part, dict | list) for part in table.values()) and "data" not in table
-        )
-        rows = (row for part in table.values() if isinstance(part, dict) for row in part)
-        is_read = is_read and all(map(str.isdecimal, rows)) and not all(map(str.isdecimal, table))
+    if isinstance(table, dict):
+        is_read = is_object_of_columns(table)
     else:
         kinds = set(map(type, table))
         is_read = len(kinds) == 1 or not kinds & {dict, list}
@@ -86,6 +80,21 @@ def from_json(text: str) -> pd.DataFrame:
             "object of named columns with numbered rows. A row is an object or a list."
         )
     return pd.DataFrame(table, dtype=object).apply(narrowed)
+
+
+def is_nested(value: Any) -> bool:
+    """Whether a value of JSON is an object or a list."""
+    return isinstance(value, dict | list)
+
+
+def is_object_of_columns(table: dict[str, Any]) -> bool:
+    """Whether its keys name columns, and the keys within those number the rows."""
+    if "data" in table or not all(map(is_nested, table.values())):
+        return False
+    keyed = [column for column in table.values() if isinstance(column, dict)]
+    has_numbered_rows = all(map(str.isdecimal, chain.from_iterable(keyed)))
+    has_named_columns = not all(map(str.isdecimal, table))
+    return has_numbered_rows and has_named_columns
 
 
 def narrowed(column: pd.Series) -> pd.Series:

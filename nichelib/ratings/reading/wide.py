@@ -78,16 +78,20 @@ def is_no_link(cells: Column, options: Options, notes: list[str]) -> np.ndarray:
     is_zero = (values == 0) | (yes_or_no == 0)
     if options.no_link is not None:
         mark = text(pd.Series([options.no_link], dtype=object))
-        is_mark = (cells.words.str.casefold() == mark[0].casefold()) | (values == numbers(mark)[0])
-        return is_blank | is_mark.to_numpy(bool)
+        is_same_word = cells.words.str.casefold() == mark[0].casefold()
+        is_same_number = values == numbers(mark)[0]
+        return is_blank | is_same_word.to_numpy(bool) | is_same_number
     if is_zero.any() and not is_blank.any():
         notes.append("0 means no rating")
         return is_zero
 
     # A value that is no rating, and is commoner than the blanks, may be the real blank.
     counts = np.bincount(cells.codes)
-    is_odd = (is_zero | np.isnan(values) & (yes_or_no != 1)) & ~is_blank & (np.sum(~is_blank) > 1)
-    is_doubtful = is_odd & (counts > counts[is_blank].sum())
+    is_other_word = np.isnan(values) & (yes_or_no != 1)
+    is_no_rating = (is_zero | is_other_word) & ~is_blank
+    has_several_values = np.sum(~is_blank) > 1
+    is_common = counts > counts[is_blank].sum()
+    is_doubtful = is_no_rating & is_common & has_several_values
     if options.implicit:
         is_doubtful |= is_zero  # It would be a like.
     if is_doubtful.any():
